@@ -1,0 +1,1 @@
+"""Training, evaluation and ONNX export. Needs the `export` extra."""

@@ -1,0 +1,1 @@
+"""Serves model bundles with ONNX Runtime and numpy. Users import `heedful` instead."""
