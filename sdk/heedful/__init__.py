@@ -1,0 +1,9 @@
+"""Screen interview transcripts for signs of depression, offline. A screen is not a diagnosis."""
+
+from heedful.reading import read, read_many
+from heedful.scorer import Scorer, score
+from heedful_runtime.errors import HeedfulError
+from heedful_runtime.result import Evidence, Result
+from heedful_runtime.transcript import Transcript, Turn
+
+__all__ = ["Evidence", "HeedfulError", "Result", "Scorer", "Transcript", "Turn", "read", "read_many", "score"]

@@ -1,0 +1,109 @@
+"""What a head sees of an interview. Training and scoring both get it from here."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from heedful_runtime.encoder import Encoder, Memo, Reading
+from heedful_runtime.graph_runner import Floats
+from heedful_runtime.manifest import Manifest
+from heedful_runtime.passages import Passage
+from heedful_runtime.scout import RELEVANT, Skim
+from heedful_runtime.screen import Readout
+from heedful_runtime.words import prompt_key
+
+SHORT_ANSWER_TOKENS = 24
+CONTEXT_TOKENS = 28
+_FULL_WEIGHT_WORDS = 20
+_LEAST_RELEVANCE = 1e-6
+
+
+@dataclass(frozen=True, repr=False)
+class Features:
+    """One row for each passage that the model reads; there is at least one.
+
+    answers [rows, size]: the passage's vector.
+    prompts [rows, size]: the vector of its exchange's prompt; zeros if there is none.
+    weights [rows]: positive. Without a relevance pass, the passage's share of its answer's words, so that
+        a weighted mean over rows is a plain mean over exchanges.
+    relevance [rows]: the chance that it speaks to the person's current state; ones without a relevance pass.
+    """
+
+    passages: list[Passage]
+    answers: Floats
+    prompts: Floats
+    weights: Floats
+    relevance: Floats
+
+    def __len__(self) -> int:
+        return len(self.passages)
+
+    def select(self, rows: Sequence[int] | NDArray[Any]) -> "Features":
+        arrays = (self.answers, self.prompts, self.weights, self.relevance)
+        return Features([self.passages[row] for row in rows], *(array[rows] for array in arrays))
+
+
+class Featurizer:
+    def __init__(self, manifest: Manifest, encoder: Encoder, readout: Readout | None) -> None:
+        self._encoder = encoder
+        self._readout = readout
+        self._relevance = manifest.relevance
+        self._removed = frozenset(manifest.removed_prompts)
+        self._shares_tokens = manifest.encoder.tokenizer == manifest.screen.encoder.tokenizer
+
+    def __call__(self, skim: Skim, memo: Memo) -> Features | None:
+        """None if no passage is left to read."""
+        rows = self._rows(skim)
+        if not rows:
+            return None
+        passages = [skim.passages[row] for row in rows]
+        answers = self._encoder.embed([self._reading(skim, row) for row in rows], memo)
+        words = np.array([passage.words for passage in passages], np.float32)
+        relevance: NDArray[Any] = np.ones_like(words)
+        if self._relevance is None:
+            weights = words / np.array([len(passage.exchange.words) for passage in passages], np.float32)
+        else:
+            log_odds = self._readout(answers) if self._readout else skim.log_odds[rows, RELEVANT]
+            relevance = np.maximum(0.5 + 0.5 * np.tanh(log_odds / 2), _LEAST_RELEVANCE)
+            weights = relevance * np.sqrt(np.minimum(words / _FULL_WEIGHT_WORDS, 1))
+        return Features(passages, answers, self._prompts(passages, memo), weights, relevance)
+
+    def _rows(self, skim: Skim) -> list[int]:
+        rows = list(range(len(skim.passages)))
+        if self._relevance:
+            rows = np.flatnonzero(skim.log_odds[:, RELEVANT] > self._relevance.look_above).tolist()
+        if self._removed:
+            rows = [r for r in rows if prompt_hash(skim.passages[r].exchange.prompt) not in self._removed]
+        return rows
+
+    def _reading(self, skim: Skim, row: int) -> Reading:
+        spec, passage = self._encoder.spec, skim.passages[row]
+        if spec.verbatim or not self._shares_tokens:
+            return Reading([], self._encoder.tokenize(passage.verbatim() if spec.verbatim else passage.text))
+        return in_context(skim.readings[row]) if spec.context else Reading([], skim.readings[row].answer)
+
+    def _prompts(self, passages: list[Passage], memo: Memo) -> Floats:
+        encoder = self._encoder
+        row_of = {exchange: row for row, exchange in enumerate(dict.fromkeys(p.exchange for p in passages))}
+        texts = [encoder.tokenize(" ".join(e.asked) if encoder.spec.verbatim else e.prompt) for e in row_of]
+        if encoder.spec.prompts_through_layers:
+            vectors = encoder.embed([Reading([], ids) for ids in texts], memo)
+            vectors[[not ids for ids in texts]] = 0
+        else:
+            vectors = encoder.table.means(texts)
+        return vectors[[row_of[passage.exchange] for passage in passages]]
+
+
+def in_context(reading: Reading) -> Reading:
+    """A short answer keeps the end of its question; a long one speaks for itself."""
+    is_short = len(reading.answer) <= SHORT_ANSWER_TOKENS
+    return Reading(reading.question[-CONTEXT_TOKENS:] if is_short else [], reading.answer)
+
+
+def prompt_hash(prompt: str) -> str:
+    """Names a plain prompt in a bundle without storing its text."""
+    return hashlib.sha256(prompt_key(prompt).encode()).hexdigest()[:16]

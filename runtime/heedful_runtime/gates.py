@@ -1,0 +1,44 @@
+"""When to abstain, and which flags to raise."""
+
+from dataclasses import dataclass
+
+from heedful_runtime.manifest import Manifest
+from heedful_runtime.result import Flag, Reason
+from heedful_runtime.scout import FOREIGN, Skim
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What the gates need to know. Tallies of separate exchanges add up, which keeps live scoring cheap."""
+
+    words: int = 0
+    foreign_words: int = 0
+    disclosures: int = 0
+
+    @classmethod
+    def of(cls, skim: Skim, disclosures: int) -> "Tally":
+        words = [passage.words for passage in skim.passages]
+        foreign = (skim.log_odds[:, FOREIGN] > 0).tolist()
+        return cls(sum(words), sum(n for n, other in zip(words, foreign, strict=True) if other), disclosures)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.words + other.words,
+            self.foreign_words + other.foreign_words,
+            self.disclosures + other.disclosures,
+        )
+
+    @property
+    def flags(self) -> tuple[Flag, ...]:
+        raised: dict[Flag, int] = {"self_harm": self.disclosures, "self_harm_unchecked": self.foreign_words}
+        return tuple(flag for flag, count in raised.items() if count)
+
+    def refusal(self, manifest: Manifest) -> Reason | None:
+        if manifest.english_only and self.foreign_words * 2 > self.words:
+            return "not_english"
+        return "too_short" if self.words < max(manifest.lengths.minimum, 1) else None
+
+
+def is_on_topic(most_relevant: float, manifest: Manifest) -> bool:
+    """`most_relevant` is the highest relevance of any passage read, or 0 if none was."""
+    return most_relevant > (manifest.relevance.topic_floor if manifest.relevance else 0)

@@ -1,0 +1,36 @@
+"""Runs a bundle's ONNX head on an interview's features."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from heedful_runtime.bundle import Bundle
+from heedful_runtime.features import Features
+from heedful_runtime.graph_runner import Floats, GraphRunner
+
+
+@dataclass(frozen=True)
+class HeadOutput:
+    """A raw `score`, higher for depression, and what only some heads give.
+
+    contributions [rows]: they sum to the score.
+    categories [rows, categories]: JLPC's prompt memberships.
+    """
+
+    score: float
+    contributions: Floats | None = None
+    categories: Floats | None = None
+
+
+class Head:
+    def __init__(self, bundle: Bundle, threads: int = 1) -> None:
+        self._run = GraphRunner(bundle.parts[bundle.manifest.head], threads)
+
+    def __call__(self, features: Features) -> HeadOutput:
+        outputs = self._run(head_inputs(features))
+        return HeadOutput(outputs["score"].item(), outputs.get("contributions"), outputs.get("categories"))
+
+
+def head_inputs(features: Features) -> dict[str, NDArray[Any]]:
+    return {"answers": features.answers, "prompts": features.prompts, "weights": features.weights}

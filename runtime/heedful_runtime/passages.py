@@ -1,0 +1,130 @@
+"""Turns become exchanges, and each answer becomes passages. No word is dropped."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from heedful_runtime.transcript import Turn
+from heedful_runtime.words import WORD, is_backchannel, plain, without_marks, words_in
+
+MAX_WORDS = 40
+_MIN_WORDS = 10
+_OVERLAP_WORDS = 8
+_CLAUSE_OPENERS = frozenset(["and", "but", "so", "because", "although", "though", "however", "anyway"])
+
+
+class Span(NamedTuple):
+    """`turns[turn].text[start:end]`, which holds `words` words."""
+
+    turn: int
+    start: int
+    end: int
+    words: int
+
+
+@dataclass(eq=False, repr=False)
+class Exchange:
+    """A prompt and its answer. Either may be empty, and either may run over several turns."""
+
+    index: int
+    asked: list[str] = field(default_factory=list)
+    answered: dict[int, str] = field(default_factory=dict)
+    words: list[str] = field(default_factory=list)
+
+    @cached_property
+    def prompt(self) -> str:
+        return plain(words_in(" ".join(self.asked)))
+
+    @cached_property
+    def places(self) -> list[tuple[int, int, int]]:
+        """The turn, start and end of each word of the answer."""
+        return [
+            (turn, *word.span())
+            for turn, text in self.answered.items()
+            for word in WORD.finditer(without_marks(text))
+        ]
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Passage:
+    """Words `first` to `stop` of an answer. `text` is their plain spelling."""
+
+    exchange: Exchange
+    first: int
+    stop: int
+    text: str
+
+    @property
+    def words(self) -> int:
+        return self.stop - self.first
+
+    @property
+    def question(self) -> str:
+        """The prompt, for the passage that directly follows it."""
+        return "" if self.first else self.exchange.prompt
+
+    def spans(self) -> list[Span]:
+        """Where the passage stands: one span for each turn that it touches."""
+        spans: dict[int, Span] = {}
+        for turn, start, end in self.exchange.places[self.first : self.stop]:
+            before = spans.get(turn, Span(turn, start, end, 0))
+            spans[turn] = Span(turn, before.start, end, before.words + 1)
+        return list(spans.values())
+
+    def verbatim(self) -> str:
+        """The passage as it was written, with a closing stop if it has one."""
+        answered = self.exchange.answered
+        return " ".join(answered[span.turn][span.start : span.end + 1].strip() for span in self.spans())
+
+
+def exchanges_of(turns: Sequence[Turn], join_backchannels: bool = True) -> list[Exchange]:
+    """Pair prompts with answers. With `join_backchannels`, an answer runs on across "mm" and "okay"."""
+    current = Exchange(0)
+    exchanges = [current]
+    for index, turn in enumerate(turns):
+        if turn.role == "participant":
+            if words := words_in(turn.text):
+                current.answered[index] = turn.text
+                current.words += words
+        elif not current.words:
+            current.asked.append(turn.text)
+        elif opens_exchange(turn.text, join_backchannels):
+            current = Exchange(len(exchanges), [turn.text])
+            exchanges.append(current)
+    return exchanges
+
+
+def opens_exchange(prompt: str, join_backchannels: bool = True) -> bool:
+    """Whether an interviewer's turn ends the answer before it."""
+    return not is_backchannel(prompt) if join_backchannels else bool(words_in(prompt))
+
+
+def passages_of(turns: Sequence[Turn], join_backchannels: bool = True) -> list[Passage]:
+    return [passage for exchange in exchanges_of(turns, join_backchannels) for passage in _split(exchange)]
+
+
+def _split(exchange: Exchange) -> Iterator[Passage]:
+    """Cut at a sentence's end, else before a clause, else anywhere with an overlap to keep phrases whole."""
+    words = exchange.words
+    sentences = _sentence_starts(exchange) if len(words) > MAX_WORDS else set()
+    first = overlap = 0
+    while len(words) - first > MAX_WORDS:
+        cuts = range(min(first + MAX_WORDS, len(words) - _MIN_WORDS), first + _MIN_WORDS, -1)
+        natural = next((cut for cut in cuts if cut in sentences), None) or next(
+            (cut for cut in cuts if words[cut].lower() in _CLAUSE_OPENERS), None
+        )
+        stop = natural or cuts[0]
+        yield Passage(exchange, first, stop, plain(words[first - overlap : stop]))
+        first, overlap = stop, 0 if natural else _OVERLAP_WORDS
+    if words:
+        yield Passage(exchange, first, len(words), plain(words[first - overlap :]))
+
+
+def _sentence_starts(exchange: Exchange) -> set[int]:
+    answered = exchange.answered
+    return {
+        index
+        for index, (turn, _, end) in enumerate(exchange.places, 1)
+        if answered[turn][end : end + 1] in (".", "?", "!")
+    }

@@ -1,0 +1,123 @@
+"""passages → safety screen → gates → embeddings → head → calibration → Result"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from heedful_runtime import evidence
+from heedful_runtime.bundle import Bundle
+from heedful_runtime.calibration import outcome_of, phq_of, probability_of
+from heedful_runtime.encoder import Encoder, Memo
+from heedful_runtime.features import Features, Featurizer
+from heedful_runtime.gates import Tally, is_on_topic
+from heedful_runtime.graph_runner import Floats, GraphRunner
+from heedful_runtime.head import Head, HeadOutput
+from heedful_runtime.manifest import EncoderSpec
+from heedful_runtime.passages import Passage, passages_of
+from heedful_runtime.result import Evidence, ModelId, Reason, Result
+from heedful_runtime.scout import Scout, Skim
+from heedful_runtime.screen import Readout, SafetyScreen
+from heedful_runtime.tokens import Tokenizer, TokenTable
+from heedful_runtime.transcript import Turn
+
+
+@dataclass(frozen=True, repr=False)
+class Analysis:
+    """A result and what led to it. Unlike the result, it holds the transcript's words."""
+
+    result: Result
+    disclosures: list[Passage]
+    features: Features | None = None
+    output: HeadOutput | None = None
+    weights: Floats | None = None
+
+
+class Pipeline:
+    """Scores with one bundle. It keeps no state between calls, so threads can share it."""
+
+    def __init__(self, bundle: Bundle, threads: int = 1) -> None:
+        self.bundle = bundle
+        self.manifest = manifest = bundle.manifest
+        self.model = ModelId(name=manifest.name, hash=bundle.hash)
+        self._threads = threads
+        parts = bundle.parts
+        tokenizer = cache(lambda name: Tokenizer(parts[name]))
+        table = cache(lambda name: TokenTable(parts.arrays(name)))
+        layers = cache(lambda name: name and GraphRunner(parts[name], threads))
+
+        def encoder(spec: EncoderSpec) -> Encoder:
+            return Encoder(spec, tokenizer(spec.tokenizer), table(spec.table), layers(spec.layers))
+
+        screen, refined = manifest.screen, manifest.relevance and manifest.relevance.readout
+        self.encoder = encoder(manifest.encoder)
+        self._scout = Scout(tokenizer(screen.encoder.tokenizer), parts.arrays(screen.scout))
+        self._screen = SafetyScreen(screen, encoder(screen.encoder), Readout(parts.arrays(screen.readout)))
+        self._featurize = Featurizer(
+            manifest, self.encoder, Readout(parts.arrays(refined)) if refined else None
+        )
+
+    @cached_property
+    def head(self) -> Head:
+        return Head(self.bundle, self._threads)
+
+    def features(self, turns: Sequence[Turn], memo: Memo | None = None) -> Features | None:
+        """The head's input, with no gate applied; None if there is nothing to read."""
+        skim = self._scout.skim(passages_of(turns, self.manifest.join_backchannels))
+        return self._featurize(skim, {} if memo is None else memo)
+
+    def tally(self, turns: Sequence[Turn], memo: Memo) -> Tally:
+        skim = self._scout.skim(passages_of(turns))
+        return Tally.of(skim, len(self._screen.disclosures(skim, memo)))
+
+    def analyse(
+        self,
+        turns: Sequence[Turn],
+        prevalence: float | None = None,
+        explain: bool = False,
+        memo: Memo | None = None,
+    ) -> Analysis:
+        manifest, calibration = self.manifest, self.manifest.calibration
+        memo = {} if memo is None else memo
+        prevalence = prevalence or calibration.prevalence
+        skim = self._scout.skim(passages_of(turns))
+        disclosures = [skim.passages[row] for row in self._screen.disclosures(skim, memo)]
+        tally = Tally.of(skim, len(disclosures))
+        common = {"prevalence": prevalence, "flags": tally.flags, "words": tally.words, "model": self.model}
+
+        def insufficient(reason: Reason) -> Analysis:
+            return Analysis(
+                Result.model_validate(common | {"outcome": "insufficient", "reason": reason}), disclosures
+            )
+
+        if reason := tally.refusal(manifest):
+            return insufficient(reason)
+        if not manifest.join_backchannels:
+            skim = self._scout.skim(passages_of(turns, join_backchannels=False))
+        features = self._featurize(skim, memo)
+        if features is None or not is_on_topic(float(features.relevance.max()), manifest):
+            return insufficient("off_topic")
+        output = self.head(features)
+        weights = self._weights(features, output, explain)
+        scored = {
+            "outcome": outcome_of(output.score, calibration, flagged=bool(disclosures)),
+            "probability": probability_of(output.score, calibration, prevalence),
+            "phq": calibration.phq and phq_of(output.score, calibration.phq),
+            "evidence": [] if weights is None else _evidence(skim, features, weights),
+        }
+        return Analysis(Result.model_validate(common | scored), disclosures, features, output, weights)
+
+    def _weights(self, features: Features, output: HeadOutput, explain: bool) -> Floats | None:
+        calibration = self.manifest.calibration
+        if output.contributions is not None:
+            return evidence.exact_weights(output.contributions, features, calibration)
+        return evidence.occlusion_weights(self.head, features, calibration) if explain else None
+
+
+def _evidence(skim: Skim, features: Features, weights: Floats) -> list[Evidence]:
+    found = []
+    for row in evidence.strongest(weights):
+        passage = features.passages[row]
+        found += evidence.evidence_of(
+            passage, float(weights[row]), skim.symptom(skim.passages.index(passage))
+        )
+    return sorted(found, key=lambda item: -abs(item.weight))

@@ -1,0 +1,66 @@
+"""The cheap first pass: a small network on word vectors that reads every passage and its question."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from heedful_runtime.encoder import Reading
+from heedful_runtime.graph_runner import Floats
+from heedful_runtime.passages import Passage
+from heedful_runtime.result import Symptom
+from heedful_runtime.tokens import Ids, Tokenizer, flatten
+
+SYMPTOMS: tuple[Symptom, ...] = get_args(Symptom)
+RELEVANT, HARM, FOREIGN, FIRST_SYMPTOM = range(4)
+QUESTION_TOKENS = 72
+
+
+@dataclass(frozen=True, repr=False)
+class Skim:
+    """Passages with their token ids and the scout's log-odds [passages, outputs]."""
+
+    passages: list[Passage]
+    readings: list[Reading]
+    log_odds: Floats
+
+    def symptom(self, index: int) -> Symptom | None:
+        odds = self.log_odds[index, FIRST_SYMPTOM:]
+        best = int(odds.argmax())
+        return SYMPTOMS[best] if odds[best] > 0 else None
+
+
+class Scout:
+    def __init__(self, tokenize: Tokenizer, weights: Mapping[str, NDArray[Any]]) -> None:
+        self._tokenize = tokenize
+        self._weights = weights
+
+    def skim(self, passages: list[Passage]) -> Skim:
+        readings = readings_of(passages, self._tokenize)
+        return Skim(passages, readings, self.judge(readings))
+
+    def judge(self, readings: Sequence[Reading]) -> Floats:
+        weights = self._weights
+        pooled = self._pool([ids for reading in readings for ids in reading])
+        inputs = pooled.reshape(len(readings), 2 * pooled.shape[1])
+        # einsum, not matmul: BLAS would start threads, and its sums vary with the number of rows.
+        hidden = np.maximum(np.einsum("pi,hi->ph", inputs, weights["hidden"]) + weights["hidden_bias"], 0)
+        log_odds: Floats = np.einsum("ph,oh->po", hidden, weights["output"]) + weights["output_bias"]
+        return log_odds
+
+    def _pool(self, texts: Sequence[Ids]) -> Floats:
+        """[texts, 2 * features + 1]: the maximum and mean of the token features, and the log length."""
+        ids, lengths = flatten([text or [0] for text in texts])  # the padding token stands for no text
+        starts = np.cumsum(lengths) - lengths
+        features = self._weights["features"].take(ids, axis=0).astype(np.float32)
+        scale, counts = self._weights["feature_scale"], lengths[:, None].astype(np.float32)
+        peaks = np.maximum.reduceat(features, starts) * scale
+        means = np.add.reduceat(features, starts) * scale / counts
+        return np.concatenate([peaks, means, np.log(counts)], axis=1)
+
+
+def readings_of(passages: Sequence[Passage], tokenize: Tokenizer) -> list[Reading]:
+    """Each passage with the end of its question, where the question usually is."""
+    return [Reading(tokenize(p.question)[-QUESTION_TOKENS:], tokenize(p.text)) for p in passages]

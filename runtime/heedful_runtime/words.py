@@ -1,0 +1,66 @@
+"""What counts as a word, and a spelling that is the same for typed and spoken text."""
+
+import re
+
+# Capped, so that text without spaces cannot make one endless word.
+WORD = re.compile(r"\w{1,30}(?:['’`´]\w{1,30}){0,3}")
+
+_MARK = re.compile(
+    r"[<\[(]\s?(?:laugh|chuckl|sigh|cough|sniff|clears throat|inaudible|unintelligible|indistinct|cross ?talk"
+    r"|pause|silence|noise|music|sync|blank_audio)[\w :]{0,12}[>\])]",
+    re.IGNORECASE,
+)
+_FILLERS = "um umm ummm uh uhh uhm er erm err ah ahh eh hm hmm hmmm mm mmm"
+_CONTRACTIONS = (
+    "aren't can't couldn't didn't doesn't don't hadn't hasn't haven't he's i'd i'm i've isn't she's "
+    "shouldn't that's there's they'd they're they've wasn't weren't what's won't wouldn't you're it's"
+)
+_RESPELLED = (
+    dict.fromkeys(_FILLERS.split(), "")
+    | {word.replace("'", ""): word for word in _CONTRACTIONS.split()}
+    | {"ok": "okay", "mhm": "yeah", "mmhmm": "yeah", "mhmm": "yeah"}
+)
+_AGREEMENT = re.compile(r"\b(?:uh huh|mm+ hm+)\b")
+_APOSTROPHES = str.maketrans("’`´", "'''")
+_BACKCHANNEL_WORDS = (
+    "okay right yeah yes yep sure alright all i see go on oh aw huh aha nice good great awesome cool fine "
+    "wow gotcha got it understood thanks and so"
+)
+_BACKCHANNELS = frozenset(_BACKCHANNEL_WORDS.split())
+_BACKCHANNEL_LENGTH = 40
+
+
+def without_marks(text: str) -> str:
+    """Blank out marks such as `<laughter>`, keeping every offset."""
+    if "<" in text or "[" in text or "(" in text:
+        return _MARK.sub(lambda mark: " " * len(mark[0]), text)
+    return text
+
+
+def words_in(text: str) -> list[str]:
+    return WORD.findall(without_marks(text))
+
+
+def plain(words: list[str]) -> str:
+    """Lower case without punctuation or fillers, so that style cannot be a cue."""
+    text = " ".join(words).lower()
+    if not text.isascii():
+        text = text.translate(_APOSTROPHES)
+    if "huh" in text or "m hm" in text:
+        text = _AGREEMENT.sub("yeah", text)
+    lowered = text.split()
+    return " ".join(filter(None, map(_RESPELLED.get, lowered, lowered)))
+
+
+def is_backchannel(text: str) -> bool:
+    """Whether an interviewer's turn only says "go on"."""
+    if len(text) > _BACKCHANNEL_LENGTH:
+        return False
+    return _BACKCHANNELS.issuperset(plain(words_in(text)).replace("thank you", "").split())
+
+
+def prompt_key(prompt: str) -> str:
+    """A plain prompt without its leading backchannels, which vary from one interview to the next."""
+    words = prompt.split()
+    first = next((i for i, word in enumerate(words) if word not in _BACKCHANNELS), 0)
+    return " ".join(words[first:])
