@@ -14,6 +14,7 @@ class Tally:
     words: int = 0
     foreign_words: int = 0
     disclosures: int = 0
+    most_relevant: float = 0.0
 
     @classmethod
     def of(cls, skim: Skim, disclosures: int) -> "Tally":
@@ -26,6 +27,7 @@ class Tally:
             self.words + other.words,
             self.foreign_words + other.foreign_words,
             self.disclosures + other.disclosures,
+            max(self.most_relevant, other.most_relevant),
         )
 
     @property

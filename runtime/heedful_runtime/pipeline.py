@@ -66,8 +66,11 @@ class Pipeline:
         return self._featurize(skim, {} if memo is None else memo)
 
     def tally(self, turns: Sequence[Turn], memo: Memo) -> Tally:
+        """What the gates need to know of some exchanges of a live interview."""
         skim = self._scout.skim(passages_of(turns))
-        return Tally.of(skim, len(self._screen.disclosures(skim, memo)))
+        features = self._features(turns, skim, memo)[1]
+        most_relevant = Tally(most_relevant=float(features.relevance.max()) if features else 0.0)
+        return Tally.of(skim, len(self._screen.disclosures(skim, memo))) + most_relevant
 
     def analyse(
         self,
@@ -91,9 +94,7 @@ class Pipeline:
 
         if reason := tally.refusal(manifest):
             return insufficient(reason)
-        if not manifest.join_backchannels:
-            skim = self._scout.skim(passages_of(turns, join_backchannels=False))
-        features = self._featurize(skim, memo)
+        skim, features = self._features(turns, skim, memo)
         if features is None or not is_on_topic(float(features.relevance.max()), manifest):
             return insufficient("off_topic")
         output = self.head(features)
@@ -105,6 +106,11 @@ class Pipeline:
             "evidence": [] if weights is None else _evidence(skim, features, weights),
         }
         return Analysis(Result.model_validate(common | scored), disclosures, features, output, weights)
+
+    def _features(self, turns: Sequence[Turn], screened: Skim, memo: Memo) -> tuple[Skim, Features | None]:
+        """The screen always reads across backchannels; a model may take them for prompts instead."""
+        skim = screened if self.manifest.join_backchannels else self._scout.skim(passages_of(turns, False))
+        return skim, self._featurize(skim, memo)
 
     def _weights(self, features: Features, output: HeadOutput, explain: bool) -> Floats | None:
         calibration = self.manifest.calibration

@@ -2,8 +2,20 @@
 
 from heedful.reading import read, read_many
 from heedful.scorer import Scorer, score
+from heedful.session import Session
 from heedful_runtime.errors import HeedfulError
 from heedful_runtime.result import Evidence, Result
 from heedful_runtime.transcript import Transcript, Turn
 
-__all__ = ["Evidence", "HeedfulError", "Result", "Scorer", "Transcript", "Turn", "read", "read_many", "score"]
+__all__ = [
+    "Evidence",
+    "HeedfulError",
+    "Result",
+    "Scorer",
+    "Session",
+    "Transcript",
+    "Turn",
+    "read",
+    "read_many",
+    "score",
+]

@@ -1,0 +1,3 @@
+from heedful_cli import main
+
+main()
