@@ -1,0 +1,42 @@
+"""DAIC-WOZ and E-DAIC folders, as their licence holders receive them."""
+
+import re
+from pathlib import Path
+
+from heedful_export.corpus.checks import some
+from heedful_export.corpus.labels import read_labels
+from heedful_runtime.errors import InputError
+from heedful_runtime.transcript import Interview
+
+_TRANSCRIPT = re.compile(r"(\d+)_transcript\.csv", re.IGNORECASE)
+_TABLE = re.compile(r"(?:full_)?(train|dev|test)_split\w*\.csv", re.IGNORECASE)
+_GENDERS = {0: "female", 1: "male"}
+
+
+def transcripts_in(folder: Path) -> dict[str, Path]:
+    """By participant; empty if this is no DAIC folder."""
+    return {name[1]: path for path in sorted(folder.rglob("*")) if (name := _TRANSCRIPT.fullmatch(path.name))}
+
+
+def split_labels(folder: Path) -> list[Interview]:
+    """The labelled rows of the official split tables. One test table is published without labels."""
+    rows: dict[tuple[str, str], Interview] = {}
+    for path in sorted(folder.rglob("*")):
+        if name := _TABLE.fullmatch(path.name):
+            split = name[1].lower()
+            for row in read_labels(path):
+                if split != "test" or row.phq is not None or row.label is not None:
+                    meta = {"scale": "PHQ-8"}
+                    if (gender := row.meta.get("gender")) is not None:
+                        meta["gender"] = _GENDERS.get(gender, gender)
+                    rows[split, row.id] = row.model_copy(update={"split": split, "meta": meta})
+    return list(rows.values())
+
+
+def paired(rows: list[Interview], transcripts: dict[str, Path]) -> list[tuple[Interview, Path]]:
+    if missing := [row.id for row in rows if row.id not in transcripts]:
+        raise InputError(
+            f"The labels name participants without a transcript: {some(missing)}. "
+            "Unpack their archives into the folder, or remove their rows."
+        )
+    return [(row, transcripts[row.id]) for row in rows]
