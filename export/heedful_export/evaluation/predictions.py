@@ -1,0 +1,62 @@
+"""What a model said of one person, in the form that every metric takes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from heedful_runtime.calibration import log_ratio, outcome_of, phq_of, probability_of
+from heedful_runtime.manifest import Calibration
+from heedful_runtime.pipeline import Pipeline
+from heedful_runtime.result import Outcome, PhqEstimate
+from heedful_runtime.transcript import Transcript
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """With no arguments, an abstention.
+
+    score: what the AUC ranks. `of` gives the log likelihood ratio, which is comparable across folds.
+    leans_positive: the forced choice, cut midway between the two thresholds.
+    raw: the head's own score, to fit another calibration on.
+    """
+
+    score: float | None = None
+    probability: float | None = None
+    outcome: Outcome = "insufficient"
+    leans_positive: bool = False
+    phq: PhqEstimate | None = None
+    raw: float | None = None
+
+    @classmethod
+    def of(
+        cls,
+        raw: float | None,
+        calibration: Calibration,
+        prevalence: float | None = None,
+        flagged: bool = False,
+    ) -> "Prediction":
+        """What the runtime makes of a raw score. `flagged` means a self-harm flag."""
+        if raw is None:
+            return cls()
+        raw = float(raw)
+        ratio = log_ratio(raw, calibration)
+        return cls(
+            ratio,
+            probability_of(raw, calibration, prevalence or calibration.prevalence),
+            outcome_of(raw, calibration, flagged),
+            ratio >= (calibration.lower + calibration.upper) / 2,
+            calibration.phq and phq_of(raw, calibration.phq),
+            raw,
+        )
+
+
+def predict(
+    pipeline: Pipeline, interviews: Iterable[Transcript], prevalence: float | None = None
+) -> list[Prediction]:
+    """Score as a deployed bundle does, gates and safety screen included."""
+    predictions = []
+    for interview in interviews:
+        analysis = pipeline.analyse(interview.turns)
+        raw = analysis.output.score if analysis.output else None
+        prediction = Prediction.of(raw, pipeline.manifest.calibration, prevalence)
+        predictions.append(replace(prediction, outcome=analysis.result.outcome))
+    return predictions
