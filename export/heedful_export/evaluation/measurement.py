@@ -90,9 +90,9 @@ def roc_of(positive: Array, score: Array) -> Curve:
 def _figures(sample: Sample, seed: int, least_people: int = 0) -> Figures:
     people = len(set(sample.person))
     return Figures(
-        interviews=len(sample.positive),
+        interviews=len(set(sample.interview)),
         people=people,
-        positives=int(sample.positive.sum()),
+        positives=len(set(sample.interview[sample.positive])),
         metrics=_estimates(sample, seed) if people >= least_people else {},
     )
 

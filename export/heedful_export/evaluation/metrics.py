@@ -1,11 +1,12 @@
 """Every metric, for many bootstrap resamples at once. A resample is a row of weights, one per interview."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
 from sklearn.metrics import brier_score_loss, precision_recall_fscore_support, roc_auc_score
 
+from heedful_export.corpus import person_of
 from heedful_export.evaluation.calibration import Array
 from heedful_export.evaluation.predictions import Prediction
 from heedful_runtime.errors import InputError
@@ -17,9 +18,13 @@ _WEIGHTS_AT_ONCE = 500_000
 
 @dataclass(frozen=True)
 class Sample:
-    """Labels and predictions as columns. An abstention has the median score and probability."""
+    """Labels and predictions as columns. An abstention has the median score and probability.
+
+    An interview that was tested in several runs has a row for each.
+    """
 
     positive: Array
+    interview: Array
     person: Array
     score: Array
     probability: Array
@@ -36,6 +41,7 @@ class Sample:
         estimated = [(i.phq, p.phq) if i.phq is not None and p.phq else None for i, p in pairs]
         return cls(
             np.array([interview.label == 1 for interview in interviews]),
+            _numbered(interview.id for interview in interviews),
             people_of(interviews),
             with_medians([p.score for p in predictions]),
             with_medians([p.probability for p in predictions], 0.5),
@@ -55,8 +61,12 @@ class Sample:
 
 def people_of(interviews: Sequence[Interview]) -> Array:
     """A number for each interview; those of one group share it."""
-    numbers: dict[str | int, int] = {}
-    return np.array([numbers.setdefault(i.group or row, len(numbers)) for row, i in enumerate(interviews)])
+    return _numbered(map(person_of, interviews))
+
+
+def _numbered(names: Iterable[str]) -> Array:
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names])
 
 
 def with_medians(values: Sequence[float | None], otherwise: float = 0.0) -> Array:

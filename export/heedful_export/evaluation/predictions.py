@@ -1,13 +1,14 @@
 """What a model said of one person, in the form that every metric takes."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from heedful_runtime.calibration import log_ratio, outcome_of, phq_of, probability_of
+from heedful_runtime.encoder import Memo
 from heedful_runtime.manifest import Calibration
 from heedful_runtime.pipeline import Pipeline
 from heedful_runtime.result import Outcome, PhqEstimate
-from heedful_runtime.transcript import Transcript
+from heedful_runtime.transcript import Transcript, Turn
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Prediction:
     leans_positive: bool = False
     phq: PhqEstimate | None = None
     raw: float | None = None
+    flagged: bool = False
 
     @classmethod
     def of(
@@ -46,17 +48,26 @@ class Prediction:
             ratio >= (calibration.lower + calibration.upper) / 2,
             calibration.phq and phq_of(raw, calibration.phq),
             raw,
+            flagged,
         )
 
 
 def predict(
-    pipeline: Pipeline, interviews: Iterable[Transcript], prevalence: float | None = None
+    pipeline: Pipeline, interviews: Iterable[Transcript], prevalence: float | None = None, memo: Memo | None = None
 ) -> list[Prediction]:
     """Score as a deployed bundle does, gates and safety screen included."""
-    predictions = []
-    for interview in interviews:
-        analysis = pipeline.analyse(interview.turns)
-        raw = analysis.output.score if analysis.output else None
-        prediction = Prediction.of(raw, pipeline.manifest.calibration, prevalence)
-        predictions.append(replace(prediction, outcome=analysis.result.outcome))
-    return predictions
+    return [
+        Prediction.of(
+            analysis.output.score if analysis.output else None,
+            pipeline.manifest.calibration,
+            prevalence,
+            "self_harm" in analysis.result.flags,
+        )
+        for analysis in (pipeline.analyse(interview.turns, memo=memo) for interview in interviews)
+    ]
+
+
+def ungated_score(pipeline: Pipeline, turns: Sequence[Turn], memo: Memo | None = None) -> float | None:
+    """The raw score however short or off topic the turns are; None if there is nothing to read."""
+    features = pipeline.features(turns, memo)
+    return pipeline.head(features).score if features else None
