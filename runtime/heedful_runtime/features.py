@@ -12,7 +12,7 @@ from heedful_runtime.encoder import Encoder, Memo, Reading
 from heedful_runtime.graph_runner import Floats
 from heedful_runtime.manifest import Manifest
 from heedful_runtime.passages import Passage
-from heedful_runtime.scout import RELEVANT, Skim
+from heedful_runtime.scout import EMPHASIS, RELEVANT, Skim
 from heedful_runtime.screen import Readout
 from heedful_runtime.words import prompt_key
 
@@ -31,6 +31,7 @@ class Features:
     weights [rows]: positive. Without a relevance pass, the passage's share of its answer's words, so that
         a weighted mean over rows is a plain mean over exchanges.
     relevance [rows]: the chance that it speaks to the person's current state; ones without a relevance pass.
+    readings: the tokens that each of `answers` was made from.
     """
 
     passages: list[Passage]
@@ -38,13 +39,16 @@ class Features:
     prompts: Floats
     weights: Floats
     relevance: Floats
+    readings: Sequence[Reading] = ()
 
     def __len__(self) -> int:
         return len(self.passages)
 
     def select(self, rows: Sequence[int] | NDArray[Any]) -> "Features":
         arrays = (self.answers, self.prompts, self.weights, self.relevance)
-        return Features([self.passages[row] for row in rows], *(array[rows] for array in arrays))
+        answers, prompts, weights, relevance = (array[rows] for array in arrays)
+        readings = [self.readings[row] for row in rows] if self.readings else ()
+        return Features([self.passages[row] for row in rows], answers, prompts, weights, relevance, readings)
 
 
 class Featurizer:
@@ -52,6 +56,7 @@ class Featurizer:
         self._encoder = encoder
         self._readout = readout
         self._relevance = manifest.relevance
+        self._by_words = manifest.weigh_by_words
         self._removed = frozenset(manifest.removed_prompts)
         self._shares_tokens = manifest.encoder.tokenizer == manifest.screen.encoder.tokenizer
 
@@ -61,16 +66,30 @@ class Featurizer:
         if not rows:
             return None
         passages = [skim.passages[row] for row in rows]
-        answers = self._encoder.embed([self._reading(skim, row) for row in rows], memo)
+        readings = [self._reading(skim, row) for row in rows]
+        if self._encoder.spec.whole_interview:
+            return self._as_one(passages, readings, memo)
+        answers = self._encoder.embed(readings, memo)
         words = np.array([passage.words for passage in passages], np.float32)
         relevance: NDArray[Any] = np.ones_like(words)
         if self._relevance is None:
             weights = words / np.array([len(passage.exchange.words) for passage in passages], np.float32)
         else:
-            log_odds = self._readout(answers) if self._readout else skim.log_odds[rows, RELEVANT]
-            relevance = np.maximum(0.5 + 0.5 * np.tanh(log_odds / 2), _LEAST_RELEVANCE)
-            weights = relevance * np.sqrt(np.minimum(words / _FULL_WEIGHT_WORDS, 1))
-        return Features(passages, answers, self._prompts(passages, memo), weights, relevance)
+            log_odds = self._readout(answers) if self._readout else skim.log_odds[rows][:, [RELEVANT, EMPHASIS]]
+            relevance, emphasis = np.maximum(0.5 + 0.5 * np.tanh(log_odds.T / 2), _LEAST_RELEVANCE)
+            weights = relevance * emphasis * np.sqrt(np.minimum(words / _FULL_WEIGHT_WORDS, 1))
+        if self._by_words:
+            weights = relevance * words / _FULL_WEIGHT_WORDS
+        return Features(passages, answers, self._prompts(passages, memo), weights, relevance, readings)
+
+    def _as_one(self, passages: list[Passage], readings: list[Reading], memo: Memo) -> Features:
+        """A single row for all prompts and all answers: the BERT baseline of Rinaldi et al. (2020)."""
+        exchanges = dict.fromkeys(passage.exchange for passage in passages)
+        prompts = self._encoder.tokenize(" ".join(text for exchange in exchanges for text in exchange.asked))
+        answers = [token for reading in readings for token in reading.answer]
+        reading = cut_in_turn(Reading(prompts, answers), self._encoder.spec.max_tokens - 3)
+        vector, one = self._encoder.embed([reading], memo), np.ones(1, np.float32)
+        return Features(passages[:1], vector, np.zeros_like(vector), one, one, [reading])
 
     def _rows(self, skim: Skim) -> list[int]:
         rows = list(range(len(skim.passages)))
@@ -102,6 +121,14 @@ def in_context(reading: Reading) -> Reading:
     """A short answer keeps the end of its question; a long one speaks for itself."""
     is_short = len(reading.answer) <= SHORT_ANSWER_TOKENS
     return Reading(reading.question[-CONTEXT_TOKENS:] if is_short else [], reading.answer)
+
+
+def cut_in_turn(reading: Reading, room: int) -> Reading:
+    """Drop the last prompt and answer tokens in turn until they fit, sparing one answer token."""
+    question, answer = reading
+    excess = max(len(question) + len(answer) - room, 0)
+    from_answer = min(max(excess // 2, excess - len(question)), max(len(answer) - 1, 0))
+    return Reading(question[: len(question) - (excess - from_answer)], answer[: len(answer) - from_answer])
 
 
 def prompt_hash(prompt: str) -> str:

@@ -1,13 +1,11 @@
 """Runs a bundle's ONNX head on an interview's features."""
 
 from dataclasses import dataclass
-from typing import Any
-
-from numpy.typing import NDArray
 
 from heedful_runtime.bundle import Bundle
 from heedful_runtime.features import Features
 from heedful_runtime.graph_runner import Floats, GraphRunner
+from heedful_runtime.head_inputs import HeadInputs
 
 
 @dataclass(frozen=True)
@@ -25,12 +23,9 @@ class HeadOutput:
 
 class Head:
     def __init__(self, bundle: Bundle, threads: int = 1) -> None:
+        self.inputs = HeadInputs(bundle.manifest.graph, bundle.parts)
         self._run = GraphRunner(bundle.parts[bundle.manifest.head], threads)
 
     def __call__(self, features: Features) -> HeadOutput:
-        outputs = self._run(head_inputs(features))
+        outputs = self._run(self.inputs(features))
         return HeadOutput(outputs["score"].item(), outputs.get("contributions"), outputs.get("categories"))
-
-
-def head_inputs(features: Features) -> dict[str, NDArray[Any]]:
-    return {"answers": features.answers, "prompts": features.prompts, "weights": features.weights}

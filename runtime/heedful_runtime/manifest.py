@@ -1,6 +1,6 @@
 """What a bundle's `manifest.json` holds. New fields need defaults, so that stored bundles still open."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue
 
@@ -25,6 +25,16 @@ class EncoderSpec(Frozen):
     verbatim: bool = Field(default=False, description="Read text as written, not in its plain spelling")
     context: bool = Field(default=False, description="Read a short answer together with its question")
     prompts_through_layers: bool = Field(default=False, description="Else prompts are word vectors")
+    whole_interview: bool = Field(default=False, description="Read one sequence, cut to max_tokens")
+
+
+class GraphSpec(Frozen):
+    """The graph that a head of Agarwal et al. (2024) reads. A "linear" one has no edges."""
+
+    kind: Literal["linear", "similarity", "keywords"]
+    multi_view: bool
+    thresholds: tuple[float, float] = Field(default=(0.5, 0.5), description="Cosines: prompts, answers")
+    topics: tuple[Part, ...] = Field(default=(), description="One topic model, or prompts' and answers'")
 
 
 class ScreenSpec(Frozen):
@@ -101,6 +111,8 @@ class Manifest(Frozen):
     screen: ScreenSpec
     head: Part
     relevance: RelevanceSpec | None = None
+    graph: GraphSpec | None = None
+    weigh_by_words: bool = Field(default=False, description="Else every answer counts the same")
     join_backchannels: bool = False
     english_only: bool = True
     removed_prompts: tuple[str, ...] = Field(default=(), description="Hashes, from `features.prompt_hash`")

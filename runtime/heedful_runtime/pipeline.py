@@ -114,6 +114,8 @@ class Pipeline:
 
     def _weights(self, features: Features, output: HeadOutput, explain: bool) -> Floats | None:
         calibration = self.manifest.calibration
+        if self.manifest.encoder.whole_interview:
+            return None  # it has no separate passages to weigh
         if output.contributions is not None:
             return evidence.exact_weights(output.contributions, features, calibration)
         return evidence.occlusion_weights(self.head, features, calibration) if explain else None
