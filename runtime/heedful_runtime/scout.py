@@ -14,7 +14,8 @@ from heedful_runtime.result import Symptom
 from heedful_runtime.tokens import Ids, Tokenizer, flatten
 
 SYMPTOMS: tuple[Symptom, ...] = get_args(Symptom)
-RELEVANT, HARM, FOREIGN, FIRST_SYMPTOM = range(4)
+# The outputs. Emphasis is how much a relevant passage counts.
+RELEVANT, EMPHASIS, HARM, FOREIGN, FIRST_SYMPTOM = range(5)
 QUESTION_TOKENS = 72
 
 

@@ -13,13 +13,13 @@ from heedful_runtime.scout import HARM, Skim
 
 
 class Readout:
-    """Log-odds as a linear function of a passage's vector."""
+    """Log-odds [passages, outputs] as a linear function of the passages' vectors."""
 
     def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
         self._weight, self._bias = weights["weight"], weights["bias"]
 
     def __call__(self, vectors: Floats) -> Floats:
-        log_odds: Floats = (vectors * self._weight).sum(axis=1) + self._bias
+        log_odds: Floats = (vectors[:, None] * self._weight).sum(axis=2) + self._bias
         return log_odds
 
 
@@ -35,5 +35,5 @@ class SafetyScreen:
         if not len(marked):
             return []
         log_odds = self._readout(self._encoder.embed([skim.readings[i] for i in marked], memo))
-        found: list[int] = marked[log_odds > self._spec.flag_above].tolist()
+        found: list[int] = marked[log_odds[:, 0] > self._spec.flag_above].tolist()
         return found

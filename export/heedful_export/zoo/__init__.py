@@ -1,0 +1,1 @@
+"""How the zoo's bundles are trained and measured."""
