@@ -1,0 +1,49 @@
+"""What is in a transcript but was not said."""
+
+import html
+import re
+
+from heedful.reading import cues
+from heedful_runtime.words import without_marks
+
+_SOUND = (
+    r"(?:laugh|chuckl|giggl|sigh|cough|sniff|sob|crying|cries|pause|silence|inaudible|unintelligible|unclear"
+    r"|indistinct|cross ?talk|overlap|noise|clears|exhal|inhal|yawn|nods|shrugs|phone rings|applause|music)"
+)
+_MARK = re.compile(
+    r"</?[a-z_][^<>]{0,60}>|\[[^\[\]]{1,80}\]|\{[^{}]{1,30}\}"
+    rf"|[(*]{{1,2}}(?:\w{{1,12}} )?{_SOUND}[\w:.]{{0,8}}(?: [\w:.]{{1,12}}){{0,2}}[)*]{{1,2}}"
+    r"|[(#]\d{1,2}:\d\d:\d\d(?:[.,-]\d{1,3})?[)#]|\((?:\.{1,3}|\d{1,2}\.\d)\)",
+    re.I,
+)
+_OPENS_MARK = re.compile(r"[<\[{(*#]")
+_PLACEHOLDER = re.compile(r"\b(?:xxx|scrubbed_entry)\b")
+_SPELLED = re.compile(r"\b[a-z](?:_[a-z]){1,9}\b")
+_ENTITY = re.compile(r"&(?:#\d{1,6}|#x[\da-fA-F]{1,5}|[a-z]{2,6});")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
+)
+# UTF-8 punctuation that a spreadsheet opened as Windows-1252 and saved again.
+_GARBLED = {mark.encode().decode("cp1252", "ignore"): mark for mark in "’‘“–—…”"}
+
+
+def without_invisibles(text: str) -> str:
+    return text if text.isprintable() else _INVISIBLE.sub("", text)
+
+
+def _unless_spoken(mark: re.Match[str]) -> str:
+    return mark[0] if " " in mark[0] and cues.self_reference(mark[0]) > 0 else " "
+
+
+def clean(text: str) -> str:
+    text = without_invisibles(text)
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if "â€" in text:
+        for garbled, mark in _GARBLED.items():
+            text = text.replace(garbled, mark)
+    if _OPENS_MARK.search(text):
+        text = without_marks(_MARK.sub(_unless_spoken, text))
+    if "_" in text or "xxx" in text:
+        text = _SPELLED.sub(lambda letters: letters[0].replace("_", ""), _PLACEHOLDER.sub(" ", text))
+    return " ".join(text.split())

@@ -1,0 +1,132 @@
+"""A caller's own list of turns, and a corpus row. Turn `i` is item `i`, so that evidence can point into it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from heedful.reading import limits
+from heedful.reading.formats.messages import read_messages
+from heedful.reading.labels import is_standard, key_of, kind_of
+from heedful.reading.roles import cast, listing
+from heedful.reading.utterance import Options, Utterance, number_in, seconds
+from heedful_runtime.errors import InputError, InputTypeError
+from heedful_runtime.transcript import Interview, Transcript
+
+ID_KEYS = ("id", "interview_id", "conversation_id", "session_id")
+_ROLES = {
+    "interviewer": "interviewer",
+    "assistant": "interviewer",
+    "participant": "participant",
+    "user": "participant",
+}
+_UNREADABLE = "heedful_unreadable"
+_EXPECTED = {"label": "0 or 1", "phq": "a number from 0 to 27"}
+
+
+def own_id(row: Mapping[str, Any]) -> str | None:
+    return next(filter(None, (_name(row.get(key)) for key in ID_KEYS)), None)
+
+
+def _name(value: object) -> str | None:
+    return str(value) if isinstance(value, str | int | float) and value != "" and value == value else None
+
+
+def from_list(items: Sequence[Any], options: Options) -> Transcript:
+    return Transcript.model_validate(_fields(items, options))
+
+
+def from_row(row: Mapping[str, Any], options: Options) -> Transcript:
+    """A label that cannot be read is left out and noted, since scoring does not need it."""
+    fields = _fields(row["turns"], options)
+    if (id := own_id(row)) is None:
+        return Transcript.model_validate(fields)
+    meta = row.get("meta")
+    meta = {str(key): value for key, value in meta.items()} if isinstance(meta, Mapping) else {}
+    unreadable = []
+    for name in _EXPECTED:
+        value = row.get(name)
+        number = number_in(value)
+        if number is not None and (number in (0, 1) if name == "label" else 0 <= number <= 27):
+            fields[name] = int(number) if name == "label" else number
+        elif _name(value) or isinstance(value, list | dict):
+            unreadable.append(name)
+    if unreadable:
+        meta[_UNREADABLE] = unreadable
+    names = {name: _name(row.get(name)) for name in ("group", "split")}
+    return Interview.model_validate(fields | names | {"id": id, "meta": meta})
+
+
+def check_labels(interview: Transcript) -> None:
+    """Raise if the corpus gave this interview a `label` or `phq` that could not be read."""
+    if isinstance(interview, Interview):
+        for name, expected in _EXPECTED.items():
+            if name in str(interview.meta.get(_UNREADABLE)):
+                raise InputError(f"Interview {interview.id}: '{name}' must be {expected}, or left out.")
+
+
+def _fields(items: Sequence[Any], options: Options) -> dict[str, Any]:
+    if not isinstance(items, list | tuple):
+        raise InputTypeError(f'"turns" must be a list, not {type(items).__name__}.')
+    if not items:
+        raise InputError("The transcript is empty: it has no turns.")
+    limits.check(len(items), limits.MAX_TURNS, "turns")
+    turns = _plain_turns(items) if options.participant is None else None
+    if turns is None:
+        return _any_turns(items, options)
+    limits.check_length([turn["text"] for turn in turns])
+    return {"turns": turns}
+
+
+def _plain_turns(items: Sequence[Any]) -> list[dict[str, Any]] | None:
+    """The usual case, at speed: the four standard roles, and text that is a string."""
+    turns = []
+    try:
+        for item in items:
+            text = item["text"] if "text" in item else item["content"]
+            if type(text) is not str:
+                return None
+            turn: dict[str, Any] = {"role": _ROLES[item["role"]], "text": text}
+            if len(item) > 2:
+                turn["start"], turn["end"] = seconds(item.get("start")), seconds(item.get("end"))
+            turns.append(turn)
+    except (LookupError, TypeError):
+        return None
+    return turns
+
+
+def _any_turns(items: Sequence[Any], options: Options) -> dict[str, Any]:
+    utterances = read_messages(items)
+    limits.check_length([utterance.text for utterance in utterances])
+    spoken = {
+        index: utterance
+        for index, utterance in enumerate(utterances)
+        if kind_of(key_of(utterance.speaker or "")) != "machine"
+    }
+    turns: list[dict[str, Any]] = [{"role": "interviewer", "text": ""} for _ in items]
+    fields: dict[str, Any] = {"turns": turns}
+    kinds = [kind_of(key_of(utterance.speaker or "")) for utterance in spoken.values()]
+    if set(kinds) <= {"interviewer"} and options.participant is None:
+        verdicts = [False] * len(spoken)
+    else:
+        if options.participant is None and not any(isinstance(i, Mapping) and "speaker" in i for i in items):
+            _check_roles(spoken, options)
+        verdicts, fields["roles_from"], fields["participant"] = cast(list(spoken.values()), options)
+    for (index, (_, text, start, end)), is_participant in zip(spoken.items(), verdicts, strict=True):
+        role = "participant" if is_participant else "interviewer"
+        turns[index] = {"role": role, "text": text, "start": start, "end": end}
+    return fields
+
+
+def _check_roles(spoken: Mapping[int, Utterance], options: Options) -> None:
+    """In a list that a program built, a missing or odd role is a mistake, and no ground for a guess."""
+    labels = list(dict.fromkeys(utterance.speaker for utterance in spoken.values()))
+    if options.single_speaker and labels == [None]:
+        return
+    are_all_names = len(labels) > 1 and not any(kind_of(key_of(label or "")) for label in labels)
+    for index, utterance in spoken.items():
+        if utterance.speaker is None:
+            raise InputError(f"Item {index} has no role. Give each turn 'interviewer' or 'participant'.")
+        if not are_all_names and not is_standard(key_of(utterance.speaker)):
+            raise InputError(
+                f"Item {index} has an unknown role; the roles are {listing(list(filter(None, labels)))}. Use "
+                "'interviewer' and 'participant', or say who is being screened with participant=."
+            )

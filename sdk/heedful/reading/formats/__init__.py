@@ -1,0 +1,1 @@
+"""One reader a layout. Each gives utterances and knows nothing of roles."""

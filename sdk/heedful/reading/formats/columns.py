@@ -1,0 +1,172 @@
+"""What each column of a table holds, from its name and its first rows."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from heedful.reading.labels import key_of, kind_of
+from heedful.reading.names import is_name
+from heedful.reading.utterance import seconds
+
+Rows = Sequence[Sequence[str]]
+
+# In order of preference.
+_TEXT = (
+    "text utterance utterance_text transcript content message message_text value speech dialogue dialog "
+    "sentence transcription words said body caption parts response answer reply line"
+)
+_SPEAKER = (
+    "role speaker_role speaker speaker_name speaker_label speaker_id spk spkr who from sender author talker "
+    "party voice interlocutor actor person name channel"
+)
+_START = "start start_time starttime begin begin_time onset timestamp time_stamp timecode time"
+_END = "end end_time endtime stop stop_time offset"
+_ORDER = "turn turn_id turn_index turn_number utterance_id utterance_index sequence seq order index"
+_PAIRS = (
+    *(("question", "answer"), ("question", "response"), ("prompt", "response"), ("prompt", "answer")),
+    *(("interviewer", "participant"), ("therapist", "client"), ("doctor", "patient"), ("assistant", "user")),
+)
+_SUFFIX = r"(?:_?(?:id|no|number|num|name|code|key|uuid))?"
+_INTERVIEW = re.compile(
+    r"(?:interview|conversation|conv|session|transcript|dialogue|dialog|call|recording|meeting|chat|thread"
+    rf"|encounter|visit|consultation|file|document|doc|case|wave|timepoint){_SUFFIX}"
+)
+_PERSON = re.compile(rf"(?:participant|patient|subject|client|respondent|user|interviewee|person|p){_SUFFIX}")
+_WITHIN_INTERVIEW = re.compile(r"utt|turn|speaker|message|msg|segment|question|line|row|sentence|topic|item")
+_UNIT = re.compile(r"_(?:s|sec|secs|seconds|ms)$")
+
+
+class Columns(NamedTuple):
+    """Positions in a row. With `prompt`, a row holds a question and, in `text`, its answer."""
+
+    text: int
+    speaker: int | None = None
+    prompt: int | None = None
+    start: int | None = None
+    end: int | None = None
+    order: int | None = None
+    per_second: int = 1
+
+
+def _find(names: Sequence[str], wanted: str) -> int | None:
+    bare = [_UNIT.sub("", name) for name in names]
+    return next((bare.index(name) for name in wanted.split() if name in bare), None)
+
+
+def is_header(names: list[str]) -> bool:
+    if sum(map(bool, names)) < 2 or any(name.count("_") > 5 for name in names):
+        return False
+    if any(set(pair) <= set(names) for pair in _PAIRS):
+        return True
+    has_companion = _find(names, f"{_SPEAKER} {_START} {_ORDER} id") is not None or any(
+        _INTERVIEW.fullmatch(name) or _PERSON.fullmatch(name) or name.endswith("_id")
+        for name in names
+        if name not in _TEXT.split() and not kind_of(name)
+    )
+    return _find(names, _TEXT) is not None and (has_companion or "text" in names or "utterance" in names)
+
+
+def _values(rows: Rows, column: int) -> list[str]:
+    return [row[column].strip() if column < len(row) else "" for row in rows]
+
+
+def _wordiest(rows: Rows, columns: Sequence[int]) -> int:
+    return max(columns, key=lambda column: sum(value.count(" ") for value in set(_values(rows, column))))
+
+
+def _holds_roles(rows: Rows, column: int) -> bool:
+    keys = {key_of(value) for value in _values(rows, column) if is_name(value)}
+    return len(keys) <= 12 and any(kind_of(key) == "interviewer" for key in keys)
+
+
+def named_columns(names: Sequence[str], rows: Rows) -> Columns:
+    start, end = _find(names, _START), _find(names, _END)
+    timing = (start, end, _find(names, _ORDER), 1000 if start and names[start].endswith("_ms") else 1)
+    speaker, text = _find(names, _SPEAKER), _find(names, _TEXT)
+    for asked, answered in _PAIRS:
+        if asked in names and answered in names and text in (None, names.index(answered)):
+            return Columns(names.index(answered), None, names.index(asked), *timing)
+    candidates = [names.index(name) for name in _TEXT.split() if name in names]
+    if text is None or not any(" " in value for value in _values(rows, text)):
+        text = _wordiest(rows, candidates or range(len(names)))
+    if speaker is None or not _holds_roles(rows, speaker):
+        others = [column for column in range(len(names)) if column != text]
+        by_value = (c for c in others if _holds_roles(rows, c) and len(set(_values(rows, c))) > 1)
+        speaker = next(by_value, speaker)
+    if speaker is None and "participant" in names and _alternates(_values(rows, names.index("participant"))):
+        speaker = names.index("participant")
+    return Columns(text, speaker, None, *timing)
+
+
+def _alternates(values: Sequence[str]) -> bool:
+    """Whether a few names take turns."""
+    named = [value for value in values if value]
+    counts = Counter(named)
+    changes = sum(a != b for a, b in pairwise(named))
+    return changes > len(counts) > 1 and sum(n for name, n in counts.items() if is_name(name)) > 0.8 * len(
+        named
+    )
+
+
+def guess_names(rows: Rows) -> list[str] | None:
+    """Names for a table without a header that is known, if one column is plainly the speaker."""
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    names = [""] * width
+    names[_wordiest(rows, range(width))] = "text"
+    for column in range(width):
+        values = [value for value in _values(rows[1:], column) if value]
+        if names[column] or not values:
+            continue
+        is_time = all(seconds(value) is not None and not value.isdigit() for value in values)
+        if is_time:
+            names[column] = "end" if "start" in names else "start"
+        elif "speaker" not in names and not values[0].isdigit() and _alternates(values):
+            names[column] = "speaker"
+        elif column == 0:
+            names[column] = "id"
+    return names if "speaker" in names else None
+
+
+def id_columns(names: Sequence[str], rows: Rows, columns: Columns) -> list[int]:
+    """The columns that together tell one interview from another, the most telling first."""
+    free = {c: name for c, name in enumerate(names) if c not in columns[:6] and any(_values(rows, c))}
+    interviews = [column for column, name in free.items() if _INTERVIEW.fullmatch(name)]
+    people = [column for column, name in free.items() if _PERSON.fullmatch(name)]
+    people = [c for c in people if not _follows_speaker(rows, c, columns, bool(interviews))]
+    unspecific = [
+        column
+        for column, name in free.items()
+        if (name == "id" or (name.endswith("_id") and not interviews and not people))
+        and not _WITHIN_INTERVIEW.search(name)
+        and not _follows_speaker(rows, column, columns, False)
+        and not _numbers_rows(rows, column, columns, bool(interviews or people))
+    ]
+    return interviews + people + unspecific
+
+
+def _follows_speaker(rows: Rows, column: int, columns: Columns, has_other_id: bool) -> bool:
+    """Whether the column says who is talking, rather than which interview this is."""
+    if columns.speaker is None:
+        return False
+    voices: defaultdict[str, set[str]] = defaultdict(set)
+    values = _values(rows, column)
+    is_given_once = sum(map(bool, values)) <= 2 * len(set(values))  # as from merged cells
+    current = ""
+    for value, speaker in zip(values, _values(rows, columns.speaker), strict=True):
+        current = value or (current if is_given_once or not has_other_id else "")
+        voices[current].add(speaker)
+    everyone = set().union(*voices.values()) - {""}
+    return len(everyone) > 1 and all(len(heard - {""}) < 2 for heard in voices.values())
+
+
+def _numbers_rows(rows: Rows, column: int, columns: Columns, has_other_id: bool) -> bool:
+    """With nothing but an id and a text, or one question put to many, each row is another person."""
+    values = _values(rows, column)
+    if len(set(values)) < len(values):
+        return False
+    if columns.prompt is not None:
+        return has_other_id or len(set(_values(rows, columns.prompt))) == len(rows) > 1
+    has_turns = columns.speaker is not None or columns.end is not None
+    return has_other_id or (has_turns and len(rows) > 1)

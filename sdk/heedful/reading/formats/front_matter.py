@@ -1,0 +1,88 @@
+"""Titles, header blocks and notices: the parts of a text file that nobody said."""
+
+import re
+from collections.abc import Sequence
+
+from heedful.reading import cues
+from heedful.reading.formats.lines import Line
+from heedful.reading.labels import kind_of
+from heedful.reading.names import is_capitalised, is_field, is_name
+
+_NOTICE = re.compile(
+    r"\W{0,9}(?:transcribed (?:by|with) (?:https?://|otter|\S{1,30}\.\w{2,3}\b).{0,60}"
+    r"|(?:end|start|beginning) of (?:the )?(?:transcript|interview|recording|session|audio|file|call)"
+    r"|(?:transcript|transcription|interview|recording|meeting|session|call) (?:ends|ended|started|stopped)"
+    r"(?: (?:after|at) [\d:]{4,8})?|page \d{1,4}(?: of \d{1,4})?"
+    r"|this (?:editable )?transcript was .{0,160}|ai-generated content may be incorrect)\W{0,9}"
+    r"|[-=_*~# ]{3,}",
+    re.I,
+)
+_EVENT = re.compile(
+    r" (?:(?:started|stopped) (?:transcription|recording)|(?:has )?(?:joined|left) the (?:meeting|call))$"
+)
+_GREETING = re.compile(r"\b(?:hello|hi|hey|morning|afternoon|evening|thanks|welcome|yes|no|okay|ok)\b", re.I)
+_TITLE = re.compile(r"(?:dr|prof|mr|mrs|ms)\b", re.I)
+_LONGEST_HEADER = 40
+
+
+def is_notice(text: str) -> bool:
+    if len(text) > 200:
+        return False
+    if text.endswith(("transcription", "recording", "meeting", "call")) and (event := _EVENT.search(text)):
+        who = text[: event.start()]
+        return (
+            is_name(who) and ":" not in who and not cues.is_personal(who) and who not in ("He", "She", "We")
+        )
+    return bool(_NOTICE.fullmatch(text))
+
+
+def _is_field(line: Line) -> bool:
+    return line.shape == "colon" and is_field(line.key)
+
+
+def _is_speech(text: str) -> bool:
+    return "?" in text or cues.is_personal(text) or bool(_GREETING.search(text))
+
+
+def _names_someone(value: str) -> bool:
+    """As in "Interviewer: Dr. Lee" or "Participant: P07, female"."""
+    is_sentence = cues.ends_sentence(value) and not value.rpartition(" ")[2][:1].isupper()
+    is_identifier = bool(re.match(r"\S{0,12}\d", value) or _TITLE.match(value))
+    is_proper = is_name(value) and is_capitalised(value) and (" " in value or not value.endswith("."))
+    return not is_sentence and (is_identifier or is_proper)
+
+
+def body_start(lines: Sequence[Line]) -> int:
+    """The first line after a header block, whose fields may be called "Interviewer" and "Participant"."""
+    start = 0
+    for index, line in enumerate(lines[:_LONGEST_HEADER]):
+        if _is_field(line):
+            start = index + 1
+        elif line.shape == "colon" and line.said and line.start is None:
+            if _is_speech(line.said) or len(line.said.split()) > 8:
+                break
+            if _names_someone(line.said) and (kind_of(line.key) or start):
+                start = index + 1
+            elif cues.ends_sentence(line.said):
+                break
+        elif cues.is_personal(line.text) or line.text.endswith("?"):
+            break
+    return start if start < len(lines) else 0
+
+
+def body_stop(lines: Sequence[Line], last_turn: int) -> int:
+    """Where notes or a transcriber's sign-off begin, after the last turn."""
+    for index in range(last_turn + 1, len(lines)):
+        line = lines[index]
+        if line.opens and _is_field(line):
+            return len(lines) if any(cues.is_personal(later.text) for later in lines[index:]) else index
+    return len(lines)
+
+
+def first_speech(lines: Sequence[Line]) -> int:
+    """Of the lines above the first label, the first that someone said."""
+    for index, line in enumerate(lines):
+        is_sentence = cues.ends_sentence(line.text) or len(line.text.split()) > 4
+        if is_sentence and not _is_field(line) and _is_speech(line.text):
+            return index
+    return len(lines)

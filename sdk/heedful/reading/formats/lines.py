@@ -1,0 +1,95 @@
+"""What one line of text might begin with: a time, a speaker's label, both or neither."""
+
+import re
+from dataclasses import dataclass, field
+
+from heedful.reading.labels import is_standard, key_of
+from heedful.reading.names import is_capitalised, is_name
+from heedful.reading.utterance import seconds
+
+_DAY = r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4},?[T ]|(?:today|yesterday)(?: at)? )"
+_CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,:;-]\d{1,6}(?![\d:]))?(?:\s?[ap]\.?m\b\.?)?(?:Z|\+\d\d:\d\d)?"
+_TO = r" ?(?:-->|->|[-–]) ?"
+_SECONDS = r"\d{1,5}(?:\.\d{1,3}s?|s)"
+_SPAN = rf"{_DAY}?{_CLOCK}(?:{_TO}{_CLOCK})?"
+_SPOKEN = r"(?:\d{1,2} (?:hour|minute|second)s? ?){1,3}"
+_STAMP = (
+    rf"(?P<stamp>[\[(#<] ?(?:{_SPAN}|{_SECONDS}(?:{_TO}{_SECONDS})?) ?[\])#>]"
+    rf"|{_SPOKEN}{_CLOCK}|{_SPAN}|(?:\d{{1,2}} hours? )?\d{{1,2}} minutes?(?: \d{{1,2}} seconds?)?$)"
+)
+_BULLET = re.compile(r"(?:>{1,3} ?|[-–•*] |#{1,4} |-(?=[A-Z])|\d{1,4}(?:[.)]\s|\t| {1,6}(?=[A-Z]))\s{0,6})")
+_LEADING_STAMP = re.compile(rf"{_STAMP}(?:\s{{0,8}}[-–|:]\s|\s{{0,8}})", re.I)
+_DIGIT = re.compile(r"\d")
+_EMPHASIS = re.compile(r"(\*{1,2}|__)([^*]{1,80}?)\1")
+_CHAT_NAME = re.compile(r"(?:From )(.+?)(?: to .+)?|(You|ChatGPT) said")
+_SHAPES = {
+    "stamped": re.compile(
+        rf"(?P<name>[^:]{{1,80}}?)(?P<gap>\s{{1,8}}(?:[-–—|•·]\s{{1,3}})?|:\s|(?<!\d)){_STAMP}"
+        r"(?P<close>\s?[:–-](?!\d))?",
+        re.I,
+    ),
+    "bracket": re.compile(r"[\[<(](?P<name>[^\[\]<>:]{1,80}?):?[\]>)](?P<close> ?:)?"),
+    "colon": re.compile(r"(?P<name>[^:：\t]{1,80})\t?[:：](?!//|(?<=\d:)\d\d)"),
+    "dash": re.compile(r"(?P<name>.{1,60}?)(?: [-–|] | -- | ?— ?|> |\t| {2,}|(?<=^[QA])[.)] )"),
+    "bare": re.compile(r"(?P<name>[^:]{1,60})(?<![,?!])$"),
+}
+_HEAD = 160
+
+
+@dataclass(slots=True)
+class Line:
+    """`text` is the whole line and `said` what follows its time and label, if those are real."""
+
+    text: str = field(repr=False)
+    opens: bool  # follows a blank line, or is the first of a caption
+    start: float | None = None
+    end: float | None = None
+    stamp: str = ""
+    after_stamp: str = field(default="", repr=False)
+    label: str = field(default="", repr=False)
+    key: str = field(default="", repr=False)
+    said: str = field(default="", repr=False)
+    shape: str = ""
+
+
+def parse_line(text: str, opens: bool, start: float | None = None, end: float | None = None) -> Line:
+    line = Line(text, opens, start, end)
+    bullet = _BULLET.match(text)
+    rest = text[bullet.end() :] if bullet else text
+    if "*" in rest[:_HEAD] or rest.startswith("__"):
+        rest = _EMPHASIS.sub(r"\2", rest[:_HEAD], count=2) + rest[_HEAD:]
+    if stamp := _LEADING_STAMP.match(rest):
+        line.stamp, rest = stamp["stamp"], rest[stamp.end() :]
+        line.after_stamp = rest
+    head = rest[:_HEAD]
+    for shape, pattern in _SHAPES.items():
+        if shape == "stamped" and (line.stamp or not _DIGIT.search(head, 0, 90)):
+            continue
+        if (match := pattern.match(head)) and _take_label(line, shape, match, rest):
+            break
+    return line
+
+
+def _take_label(line: Line, shape: str, match: re.Match[str], rest: str) -> bool:
+    label = match["name"].strip()
+    if label.startswith("[") and label.endswith("]"):
+        label = label[1:-1]
+    if chat := _CHAT_NAME.fullmatch(label):
+        label = (chat[1] or chat[2]).strip()
+    if not is_name(label):
+        return False
+    said, key = rest[match.end() :].strip(), key_of(label)
+    if shape == "bracket" and match["close"]:
+        shape = "colon"
+    if shape in ("bracket", "dash", "bare") and not (is_capitalised(label) or is_standard(key)):
+        return False
+    if shape == "bare" and label.endswith(".") and "," not in label and not label.endswith(("Jr.", "Sr.")):
+        return False
+    if shape == "stamped":
+        line.start = seconds(match["stamp"])
+        is_narrow = match["gap"] == " " and match["stamp"][0].isdigit() and not match["close"]
+        shape += " narrow" * is_narrow + " inline" * bool(said)
+    elif line.stamp:
+        shape = f"stamped {shape}"
+    line.label, line.key, line.said, line.shape = label, key, said, shape
+    return bool(key)

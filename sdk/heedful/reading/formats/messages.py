@@ -1,0 +1,68 @@
+"""Lists of turns or chat messages."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from heedful.reading.utterance import Utterance, seconds
+from heedful_runtime.errors import InputError, InputTypeError
+from heedful_runtime.transcript import Turn
+
+SPEAKER_KEYS = ("role", "speaker", "speaker_label", "speaker_name", "from", "sender", "author", "speaker_id")
+TEXT_KEYS = ("text", "content", "message", "utterance", "value", "parts", "transcript", "body")
+_TEXT_PARTS = (None, "text", "input_text", "output_text", "input_audio", "audio")
+_TOOL_KEYS = ("tool_calls", "function_call", "tool_call_id", "call_id", "summary")
+
+
+def _lower_keys(item: Mapping[Any, Any]) -> dict[str, Any]:
+    return {str(key).strip().lower(): value for key, value in item.items()}
+
+
+def text_of(content: object, depth: int = 0) -> str | None:
+    """What a message says, without its images, tool calls and tool output. None if it is not text."""
+    if content is None or isinstance(content, str):
+        return content or ""
+    if depth > 4:
+        return None
+    if isinstance(content, Mapping):
+        if content.get("type") not in _TEXT_PARTS or content.get("thought"):
+            return ""
+        return text_of(next((content[key] for key in TEXT_KEYS if key in content), None), depth + 1)
+    if isinstance(content, list | tuple):
+        parts = [text_of(part, depth + 1) for part in content]
+        return None if None in parts else " ".join(filter(None, parts))
+    return None
+
+
+def _speaker_of(item: Mapping[str, Any]) -> str | None:
+    speaker = next((item[key] for key in SPEAKER_KEYS if item.get(key) not in (None, "")), None)
+    if isinstance(speaker, Mapping):
+        speaker = speaker.get("role") or speaker.get("name")
+    if speaker is None and item.get("type") in ("human", "ai", "system", "tool"):
+        speaker = item["type"]
+    return str(speaker) if isinstance(speaker, str | int | float) else None
+
+
+def read_message(item: object, index: int) -> Utterance:
+    if isinstance(item, Turn):
+        return Utterance(item.role, item.text, item.start, item.end)
+    if not isinstance(item, Mapping):
+        raise InputTypeError(
+            f'Item {index} is of type {type(item).__name__}. Each turn is a dict with "role" and "text".'
+        )
+    fields = _lower_keys(item)
+    if isinstance(fields.get("data"), Mapping):
+        fields |= _lower_keys(fields["data"])
+    speaker = _speaker_of(fields)
+    texts = [text_of(fields[key]) for key in TEXT_KEYS if key in fields]
+    if speaker == "tool" or (not texts and any(key in fields for key in _TOOL_KEYS)):
+        return Utterance("tool", "")
+    if not texts:
+        raise InputError(f'Item {index} has no text. Give each turn a "role" and a "text" or "content".')
+    if None in texts and not any(texts):
+        raise InputTypeError(f"The text of item {index} is not a string. Convert it with str().")
+    start, end = (seconds(fields.get(key, fields.get(f"{key}_time"))) for key in ("start", "end"))
+    return Utterance(speaker, next(filter(None, texts), ""), start, end)
+
+
+def read_messages(items: Sequence[object]) -> list[Utterance]:
+    return [read_message(item, index) for index, item in enumerate(items)]

@@ -1,0 +1,79 @@
+"""JSON lists that are not simply one conversation: a list of interviews, or a table with a record a row."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+
+from heedful.reading.formats.columns import is_header
+from heedful.reading.formats.messages import SPEAKER_KEYS, TEXT_KEYS, text_of
+from heedful.reading.formats.table import SAMPLE_ROWS, Table, table_of
+from heedful.reading.rows import column_name
+from heedful_runtime.errors import InputError
+
+_CONVERSATIONS = frozenset(
+    ["turns", "messages", "chat_messages", "conversation", "conversations", "dialogue"]
+)
+_LISTS = ("interviews", "conversations", "transcripts", "sessions", "data", "rows", "records", "items")
+
+
+def list_in(value: object) -> Sequence[object]:
+    if isinstance(value, Mapping) and "turns" not in value:
+        value = next((value[key] for key in _LISTS if isinstance(value.get(key), list)), None)
+    return value if isinstance(value, list) else ()
+
+
+def is_corpus_row(value: object) -> bool:
+    return isinstance(value, Mapping) and "turns" in value
+
+
+def _is_interview(value: object) -> bool:
+    return isinstance(value, Mapping) and any(
+        isinstance(value.get(key), list) for key in (*_CONVERSATIONS, "segments", "utterances")
+    )
+
+
+def are_interviews(items: Sequence[object]) -> bool:
+    return any(_is_interview(item) or isinstance(item, list) for item in items[:SAMPLE_ROWS])
+
+
+def _names(items: Iterable[object]) -> list[str]:
+    keys = dict.fromkeys(key for item in items if isinstance(item, Mapping) for key in item)
+    return list(dict.fromkeys(column_name(str(key)) for key in islice(keys, 200)))
+
+
+def is_utterance(value: object) -> bool:
+    names = _names([value])
+    is_placed = any(name in (*SPEAKER_KEYS, "start", "start_time", "question", "prompt") for name in names)
+    return is_placed and is_header(names) and not _is_interview(value)
+
+
+def need_a_table(items: Sequence[object]) -> bool:
+    """Whether the records have more to them than a speaker, a text and times: an interview's id, perhaps."""
+    names = _names(items[:SAMPLE_ROWS])
+    plain = (*SPEAKER_KEYS, *TEXT_KEYS, "start", "end", "tool_calls", "tool_call_id", "name", "type")
+    return is_header(names) and any(name not in plain for name in names)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, Mapping) and (name := value.get("role") or value.get("name")):
+        return str(name)
+    if isinstance(value, int | float):
+        return str(value) if value == value else ""
+    return text_of(value) or ""
+
+
+def _rows(items: Iterable[object], names: Sequence[str]) -> Iterator[list[str]]:
+    for number, item in enumerate(items, 1):
+        if not isinstance(item, Mapping):
+            raise InputError(f'Record {number} is not an object with a "speaker" and a "text".')
+        cells = {column_name(str(key)): value for key, value in item.items()}
+        row = [_cell(cells.get(name)) for name in names]
+        # Logs mix {"text"} and {"content"} records.
+        row[0] = row[0] or next(filter(None, (_cell(cells.get(key)) for key in ("text", "content"))), "")
+        yield row
+
+
+def table_from(items: Iterable[object]) -> Table:
+    items = iter(items)
+    sample = list(islice(items, SAMPLE_ROWS))
+    names = sorted(_names(sample), key=lambda name: (name != "text", name != "content"))
+    return table_of(names, _rows(chain(sample, items), names))

@@ -1,0 +1,169 @@
+"""Tables with a row for each utterance, of one interview or of many."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
+
+from heedful.reading import cues
+from heedful.reading.formats.columns import Columns, guess_names, id_columns, is_header, named_columns
+from heedful.reading.labels import is_standard, key_of
+from heedful.reading.names import is_capitalised, is_name
+from heedful.reading.rows import DELIMITERS, Header, column_name, find_header, split_line, split_rows
+from heedful.reading.utterance import Utterance, number_in, seconds
+from heedful_runtime.errors import InputError
+
+SAMPLE_ROWS = 500
+_FOOTER = re.compile(
+    r"\W{0,3}(?:totals?|exported|generated|end of|page \d|source:|\d+ rows)\b|#|[-:= ]{3,}$", re.I
+)
+_TAGGED = re.compile(r"\w{1,60} \((.*)\)")
+
+# Speaker, text, start, end and order, as written.
+Row = tuple[str, str, str, str, str]
+
+
+class Table(NamedTuple):
+    """`rows` pairs each row with the id of its interview, which has a part for each id column."""
+
+    rows: Iterator[tuple[tuple[str, ...], Row]]
+    has_ids: bool
+    per_second: int
+
+
+def table_header(head: Sequence[str]) -> Header | None:
+    """The header among a file's first lines, or made-up names for a table that lacks a known one."""
+    header = find_header(head, is_header)
+    if header and not any(cues.is_personal(line) and ":" in line for line in head[: header.line]):
+        return header
+    lines = [line for line in head if line.strip() and len(line) < 100_000]
+    if len(lines) > 1 and column_name(lines[0]) == "text":
+        return Header(head.index(lines[0]), ",", ["text"])
+    for delimiter in DELIMITERS if len(lines) > 2 else "":
+        rows = [split_line(line, delimiter) for line in lines]
+        is_typed = re.compile(rf"[{delimiter}](?! )").search  # prose puts a space after its commas
+        widths = Counter(len(row) for row, line in zip(rows, lines, strict=True) if is_typed(line))
+        width, count = max(widths.items(), key=lambda pair: pair[1], default=(0, 0))
+        if count < 0.8 * len(rows) or width < (3 if delimiter == "\t" else 2) or "-->" in lines[1]:
+            continue
+        rows = [row for row in rows if len(row) == width]
+        if names := guess_names(rows):
+            speakers = [row[names.index("speaker")] for row in rows]
+            is_titled = speakers.count(speakers[0]) == 1 and " " not in rows[0][names.index("text")].strip()
+            first = next(i for i, line in enumerate(head) if split_line(line, delimiter) == rows[0])
+            return Header(first - (not is_titled), delimiter, names)
+        if not any(cues.is_personal(cell) or ":" in cell for cell in rows[0]) and width > 2:
+            raise InputError(
+                "This looks like a table, but not one with a row for each utterance. Give it a header row "
+                "that names a 'speaker' and a 'text' column, and an 'interview_id' if it holds several."
+            )
+    return None
+
+
+def read_table(header: Header, lines: Iterable[str]) -> Table:
+    """`lines` are all the lines of the file."""
+    lines = islice(lines, header.line + 1, None)
+    head = list(islice(lines, SAMPLE_ROWS))
+    width = len(header.names)
+    sample = [row for line in head if len(row := split_line(line[:100_000], header.delimiter)) >= width]
+    columns = named_columns(header.names, sample)
+    seen = (
+        Counter(row[columns.speaker].strip() for row in sample) if columns.speaker is not None else Counter()
+    )
+    speakers = {name for name, count in seen.items() if count > 1 and is_name(name)}
+
+    def is_row(cells: list[str]) -> bool:
+        if len(cells) < width:
+            return False
+        if columns.speaker is None:
+            return columns.text > 0 and seconds(cells[0].strip('"')) is not None
+        cell = cells[columns.speaker - width if columns.speaker > columns.text else columns.speaker]
+        name = cell.strip(' "')
+        return name in speakers or (is_name(name) and is_standard(key_of(name)) and ":" not in name)
+
+    rows = split_rows(chain(head, lines), header.delimiter, is_row)
+    return table_of(header.names, _mended(rows, header, columns, speakers), columns)
+
+
+def _mended(
+    rows: Iterable[list[str]], header: Header, columns: Columns, known: set[str]
+) -> Iterator[list[str]]:
+    """Rows as wide as the header, though the text held unquoted separators or line breaks."""
+    width, text = len(header.names), columns.text
+    previous: list[str] | None = None
+    for cells in rows:
+        speaker = cells[columns.speaker].strip() if columns.speaker in range(len(cells)) else ""
+        if speaker not in known:
+            first = next((cell.strip() for cell in cells if cell.strip()), None)
+            is_footer = first and _FOOTER.match(first) and not cues.is_personal(" ".join(cells))
+            if first is None or (
+                is_footer and (speaker or len(cells) < width or first != cells[text].strip())
+            ):
+                continue
+            is_prose = " " in speaker and not (is_name(speaker) and is_capitalised(speaker))
+            is_cut = len(cells) <= text and not (speaker and text > 1) and not is_standard(key_of(first))
+            if previous and (is_cut or (is_prose and not is_standard(key_of(speaker)) and text == width - 1)):
+                previous[text] += " " + header.delimiter.join(cells)
+                continue
+        if len(cells) > text and column_name(cells[text]) == header.names[text] != "":
+            if [column_name(cell) for cell in cells] == header.names:
+                continue
+        while len(cells) > width and not cells[-1].strip():
+            cells.pop()
+        if len(cells) > width:
+            stop = text + 1 + len(cells) - width
+            cells[text:stop] = [header.delimiter.join(cells[text:stop])]
+        if previous:
+            yield previous
+        previous = cells + [""] * (width - len(cells))
+    if previous:
+        yield previous
+
+
+def table_of(names: Sequence[str], rows: Iterable[Sequence[str]], columns: Columns | None = None) -> Table:
+    rows = iter(rows)
+    sample = list(islice(rows, SAMPLE_ROWS))
+    columns = columns or named_columns(names, sample)
+    ids = id_columns(names, sample, columns)
+    first_id = [next(filter(None, (row[column].strip() for row in sample))) for column in ids]
+    return Table(_keyed(chain(sample, rows), columns, ids, first_id), bool(ids), columns.per_second)
+
+
+def _keyed(
+    rows: Iterable[Sequence[str]], columns: Columns, ids: list[int], first_id: list[str]
+) -> Iterator[tuple[tuple[str, ...], Row]]:
+    """A blank id is the one above it."""
+    key = tuple(first_id)
+    wanted = (columns.speaker, columns.text, columns.start, columns.end, columns.order)
+    for row in rows:
+        key = tuple([row[column].strip() or above for column, above in zip(ids, key, strict=True)])
+        speaker, text, start, end, order = ["" if column is None else row[column] for column in wanted]
+        if columns.prompt is not None:
+            yield key, ("interviewer", row[columns.prompt], start, "", order)
+            speaker = "participant"
+        yield key, (speaker, text, start, end, order)
+
+
+def table_utterances(rows: Sequence[Row], per_second: int) -> list[Utterance]:
+    utterances = []
+    for speaker, text, start, end, _ in rows:
+        speaker = speaker.strip(' \t\xa0"')
+        if speaker.lower() == "ellie" and (tagged := _TAGGED.fullmatch(text.strip())):
+            text = tagged[1]  # DAIC-WOZ writes her lines as "tag (spoken text)"
+        times = (seconds(start, per_second) if start else None, seconds(end, per_second) if end else None)
+        utterances.append(Utterance(speaker or None, text, *times))
+    places = [utterance.start for utterance in utterances]
+    return _in_order(utterances, places if None not in places else [number_in(row[4]) for row in rows])
+
+
+def _in_order(utterances: list[Utterance], places: Sequence[float | None]) -> list[Utterance]:
+    """Undo a sort by speaker or by anything else. A clock that starts again is no reason to reorder."""
+    known = [place for place in places if place is not None]
+    speakers = [utterance.speaker for utterance in utterances]
+    if len(known) < len(places) or None in speakers:
+        return utterances
+    is_grouped = sum(a != b for a, b in pairwise(speakers)) < len(set(speakers))
+    if is_grouped or sum(a > b for a, b in pairwise(known)) > len(known) / 4:
+        return [utterances[index] for index in sorted(range(len(known)), key=known.__getitem__)]
+    return utterances

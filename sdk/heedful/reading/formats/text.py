@@ -1,0 +1,151 @@
+"""Text with a speaker's label before or above each turn, or with none."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from heedful.reading import cues
+from heedful.reading.formats import front_matter
+from heedful.reading.formats.lines import Line, parse_line
+from heedful.reading.formats.speakers import find_speakers
+from heedful.reading.labels import is_standard, key_of, kind_of
+from heedful.reading.repeats import without_repeats
+from heedful.reading.utterance import Options, Utterance, seconds
+from heedful_runtime.errors import InputError
+
+_LABEL_MIDWAY = re.compile(
+    r"(?<=\s)(?:\[[\d:.]{4,12}\] )?(?P<label>\[?(?:Dr\.? )?[A-Z][\w'’-]{0,20}(?: [A-Z\d][\w'’-]{0,20})?\]?): "
+)
+
+
+def read_text(text: str, options: Options) -> list[Utterance]:
+    lines = _lines(text)
+    utterances = read_lines(lines, options)
+    if len({key_of(utterance.speaker) for utterance in utterances if utterance.speaker}) < 2:
+        unfolded = text if options.single_speaker else _unfolded(text)
+        if unfolded is not text:
+            utterances = read_lines(_lines(unfolded), options)
+    if all(utterance.speaker is None and utterance.start is None for utterance in utterances):
+        has_notice = len(lines) < sum(bool(line.strip()) for line in text.splitlines())
+        return [Utterance(None, "\n".join(line.text for line in lines) if has_notice else text)]
+    return without_repeats(utterances) if utterances[-1].start is not None else utterances
+
+
+def _lines(text: str) -> list[Line]:
+    lines = []
+    opens = True
+    for raw in text.splitlines():
+        raw = raw.replace("\xa0", " ").strip()
+        if raw and not front_matter.is_notice(raw):
+            lines.append(parse_line(raw, opens))
+        opens = not raw or (opens and not (lines and lines[-1].text is raw))
+    return lines
+
+
+def _unfolded(text: str) -> str:
+    """Put back the line breaks of a conversation that was pasted as one paragraph."""
+    found = []
+    for match in _LABEL_MIDWAY.finditer(" " + text):
+        label, start = match["label"], match.start() - 1
+        last_word = label.rpartition(" ")[2]
+        if kind_of(key_of(last_word)) and start:  # as in "See you on Monday Participant: Yes"
+            label, start = last_word, match.end("label") - 1 - len(last_word)
+        found.append((key_of(label), start))
+    counts = Counter(key for key, _ in found)
+    speakers = {key for key, count in counts.items() if count > 1 or is_standard(key)}
+    starts = [start for key, start in found if key in speakers]
+    if len(speakers) < 2 or cues.is_personal(text[: starts[0]]):
+        return text
+    return "\n".join(text[a:b] for a, b in zip([0, *starts], [*starts, len(text)], strict=True))
+
+
+def read_lines(lines: Sequence[Line], options: Options) -> list[Utterance]:
+    """Join each label to the lines under it."""
+    body = _without_avatars(lines[front_matter.body_start(lines) :])
+    speakers = find_speakers(body)
+    labelled = [index for index, speaker in enumerate(speakers) if speaker]
+    if not _is_conversation(body, speakers, labelled, options):
+        return list(_utterances(lines, [None] * len(lines)))
+    first, stop = labelled[0], len(body)
+    if body[0].end is None:  # every line of a caption is speech
+        first, stop = front_matter.first_speech(body[:first]), front_matter.body_stop(body, labelled[-1])
+        skipped, kept = (sum(len(line.text) for line in part) for part in (body[:first], body[first:]))
+        if skipped > max(kept, 1000):
+            raise InputError(
+                "Most of the text comes before the first speaker's label. Label every turn or, if it is all "
+                "one participant's own text, pass single_speaker=True (--single-speaker)."
+            )
+    else:
+        first = 0
+    return list(_utterances(body[first:stop], speakers[first:stop]))
+
+
+def _without_avatars(lines: Sequence[Line]) -> list[Line]:
+    """A meeting window copies a speaker's initials, name and time, and then the name and time again."""
+    kept: list[Line] = []
+    for line in lines:
+        if line.key and not line.said and kept:
+            words = line.key.split()
+            if len(kept) > 1 and kept[-2].text == line.label and kept[-1].stamp and not kept[-1].after_stamp:
+                line.start = seconds(kept.pop().stamp)
+                line.opens = kept.pop().opens
+            elif kept[-1].text == line.label:
+                line.opens = kept.pop().opens
+            initials = (words[0][0] + words[-1][0]).upper()
+            if kept and len(words) > 1 and kept[-1].text in (initials, initials[::-1]):
+                line.opens = kept.pop().opens
+        kept.append(line)
+    return kept
+
+
+def _is_conversation(
+    lines: Sequence[Line], speakers: Sequence[str | None], labelled: Sequence[int], options: Options
+) -> bool:
+    """False for one person's writing with a heading or a quoted remark in it."""
+    if not labelled:
+        return False
+    first = lines[labelled[0]]
+    keys = {lines[index].key for index in labelled}
+    if first.stamp or first.start is not None:
+        return len(labelled) > 1 or is_standard(first.key) or not labelled[0]
+    opens_with_label = front_matter.first_speech(lines[: labelled[0]]) == labelled[0]
+    has_role = any(map(is_standard, keys))
+    if options.single_speaker:
+        return opens_with_label and has_role
+    if first.shape == "bare" and not has_role:
+        said = sum(len(line.text.split()) for line, name in zip(lines, speakers, strict=True) if not name)
+        return len(keys) > 1 and said > 3 * len(labelled)
+    if has_role:
+        return opens_with_label or len(labelled) > 1
+    if len(labelled) == len(keys):  # nobody speaks twice
+        return opens_with_label and len(keys) > 1 and any(cues.asks(line.text) for line in lines)
+    return len(keys) > 1 or opens_with_label
+
+
+def _utterances(lines: Sequence[Line], speakers: Sequence[str | None]) -> Iterator[Utterance]:
+    """A line with a time of its own, or a new paragraph, starts an utterance whose speaker is not given."""
+    stamps_are_usual = sum(bool(line.stamp) for line in lines) >= max(3, len(lines) / 10)
+    is_machine_written = any(speaker and speaker.startswith("SPEAKER_") for speaker in speakers[:20])
+    head: Utterance | None = None
+    parts: list[str] = []
+    is_under_heading = False
+    for line, speaker in zip(lines, speakers, strict=True):
+        is_sure = line.stamp[:1] in "[(#<" or line.stamp.count(":") > 1 or stamps_are_usual
+        has_stamp = bool(line.stamp and (speaker or is_sure))
+        start = seconds(line.stamp) if has_stamp else line.start
+        text = line.said if speaker else line.after_stamp if has_stamp else line.text
+        is_new_line = is_machine_written and line.start is None and parts and cues.ends_sentence(parts[-1])
+        starts_anew = has_stamp or ((line.opens or is_new_line) and not is_under_heading)
+        if head and not parts and not (speaker and head.speaker):
+            start = head.start if start is None else start
+            head = Utterance(speaker or head.speaker, "", start, line.end)
+        elif speaker or starts_anew or head is None:
+            if head:
+                yield head._replace(text=" ".join(parts))
+            head, parts = Utterance(speaker, "", start, line.end), []
+        if speaker:
+            is_under_heading = not text
+        if text:
+            parts.append(text)
+    if head:
+        yield head._replace(text=" ".join(parts))

@@ -1,0 +1,95 @@
+"""What a speaker's label says by itself."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import Literal
+
+from heedful_runtime.errors import InputError
+from heedful_runtime.transcript import Role
+
+Kind = Literal["participant", "interviewer", "companion", "machine"]
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_PARTICIPANT = word_set("participant user patient client interviewee respondent subject human par pt caller")
+_INTERVIEWER = word_set(
+    "interviewer assistant clinician therapist doctor dr counselor counsellor investigator inv int "
+    "researcher moderator facilitator nurse gp physician psychiatrist psychologist practitioner provider "
+    "examiner assessor coach agent bot chatbot ai model gpt chatgpt"
+)
+_COMPANION = word_set("companion carer caregiver interpreter translator family relative observer chaperone")
+# A mother may be the participant, so these words count only beside a role, as in "Patient's mother".
+RELATIONS = word_set(
+    "mother father mum mom dad parent wife husband spouse partner son daughter sister brother friend "
+    "guardian grandmother grandfather aunt uncle child"
+)
+_MACHINE = word_set("system developer tool function ipython")
+_MACHINE_OUTPUT = word_set("call calls result results output response message prompt use")
+_UNNAMED = re.compile(r"(?:unknown|unidentified)(?: speaker)?|speaker unknown|none|null|nan|n a|na|uu|")
+_NUMBERED = re.compile(r"(?:speaker|spk|spkr|channel|ch|voice|person|guest|[a-z]) ?(?:\d{1,4}|\b[a-z])")
+_ASIDE = re.compile(
+    r"[(\[](?:guest|external|unverified|host|co-host|cont(?:'d|’d|inued|\.)?|\w{2,4}/\w{2,5}"
+    r"|(?:\w+ )?(?:laughs|sighs|cries|pauses|\w+ing|\w+ly))[)\]]"
+)
+_TOKEN = re.compile(r"[^\W\d_]+|\d+")
+MAX_LABEL = 80
+
+
+@lru_cache(maxsize=1024)
+def _key(label: str) -> str:
+    label = unicodedata.normalize("NFKC", label).casefold()
+    tokens = _TOKEN.findall(_ASIDE.sub(" ", label)) or _TOKEN.findall(label)
+    return " ".join(token.lstrip("0") or "0" for token in tokens)
+
+
+def key_of(label: str) -> str:
+    """The same for "[SPEAKER_01]:" and "Speaker 1 (cont'd)"."""
+    return _key(label[:MAX_LABEL])
+
+
+@lru_cache(maxsize=1024)
+def kind_of(key: str) -> Kind | None:
+    words = [word for word in key.split() if not word.isdigit()]
+    if not words:
+        return None
+    if words[0] in _MACHINE and (words[0] == "tool" or _MACHINE_OUTPUT.issuperset(words[1:])):
+        return "machine"
+    is_participant = not _PARTICIPANT.isdisjoint(words)
+    is_interviewer = not _INTERVIEWER.isdisjoint(words)
+    if is_interviewer and len(words) > 1 and {"dr", "ai"} >= _INTERVIEWER.intersection(words):
+        is_interviewer = False  # a title or a name, not a role
+    if is_interviewer:
+        return "interviewer" if not is_participant or words[0] == "human" else None
+    if not _COMPANION.isdisjoint(words):
+        return "companion"
+    if is_participant:
+        is_anothers = not RELATIONS.isdisjoint(words) or "of" in words or "s" in words[1:-1]
+        return "companion" if is_anothers else "participant"
+    return None
+
+
+def is_bare_role(key: str) -> bool:
+    return key in _PARTICIPANT or key in _INTERVIEWER
+
+
+def is_unnamed(key: str) -> bool:
+    return bool(_UNNAMED.fullmatch(key))
+
+
+def is_standard(key: str) -> bool:
+    """Whether a label is a role or a numbered voice, rather than a name."""
+    return bool(kind_of(key) or _NUMBERED.fullmatch(key))
+
+
+def role_named(label: str) -> Role:
+    """The role that a label such as "user" or "Clinician" stands for."""
+    kind = kind_of(key_of(label)) if isinstance(label, str) else None
+    if kind == "participant" or kind == "interviewer":
+        return kind
+    raise InputError(
+        "Unknown role. Use 'interviewer' or 'participant' ('assistant' and 'user' mean the same)."
+    )

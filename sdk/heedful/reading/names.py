@@ -1,0 +1,71 @@
+"""Whether a few words could be a speaker's name, or are the start of a sentence."""
+
+import re
+from functools import lru_cache
+
+from heedful.reading.labels import MAX_LABEL, word_set
+
+_FUNCTION_WORDS = word_set(
+    "i me my we our you your he she his her they their it its this that these those there here the a an and "
+    "or but so if is was are were be been am have has had do did not no to at in on for with by from as "
+    "like about around until till after before what how why when said says say asked told thought"
+)
+# Headings of a form or a header block.
+FIELDS = word_set(
+    "date time title topic location place venue duration length study project site session interview id "
+    "file filename recording transcript transcription transcriber transcribed language attendees present "
+    "participants speakers meeting age gender sex name dob consent notes note summary keywords comments "
+    "comment source version format setting page code number exported created start end re confidential"
+)
+# Words that people put before a colon.
+LEAD_INS = word_set(
+    "ps nb edit update example reason reasons problem problems issue thing things point result plan goal "
+    "goals list first second third last next finally also plus anyway honestly basically actually seriously "
+    "however well okay ok yes yeah no none nothing maybe sometimes never always sure fine good bad right "
+    "look listen remember truth fact one two three another other worse worst best overall today tonight "
+    "yesterday tomorrow morning mornings afternoon evening evenings night nights weekend weekends weekdays "
+    "monday tuesday wednesday thursday friday saturday sunday day week step mood sleep energy appetite work "
+    "home school food breakfast lunch dinner exercise medication meds symptoms feelings thoughts pros cons "
+    "warning reminder important context background spoiler hello hi thanks http https usually mostly"
+)
+_PARTICLES = word_set("de del della da di du la le van von der den bin al el of")
+_BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")
+_WORD = re.compile(r"[^\W_][\w'’@.-]*")
+_NOT_IN_A_NAME = re.compile(r"[?!;={}]|^[\"“]")
+
+
+def _words(label: str) -> list[str]:
+    return _WORD.findall(_BRACKETED.sub(" ", label)) or _WORD.findall(label)
+
+
+def is_name(label: str) -> bool:
+    return len(label) <= MAX_LABEL and _is_name(label)
+
+
+@lru_cache(maxsize=256)
+def _is_name(label: str) -> bool:
+    words = _words(label)
+    if not 0 < len(words) <= 7 or _NOT_IN_A_NAME.search(label):
+        return False
+    if len(words) == 1 or is_capitalised(label):
+        return True
+    return len(words) <= 4 and not has_function_word(label)
+
+
+def is_capitalised(label: str) -> bool:
+    return all(not word[0].islower() or word in _PARTICLES for word in _words(label))
+
+
+def has_function_word(label: str) -> bool:
+    """A last single letter does not count: it is an initial, as in "Speaker A"."""
+    words = [re.split("['’]", word.lower())[0] for word in _words(label)]
+    return not _FUNCTION_WORDS.isdisjoint(words[:-1] if words and len(words[-1]) == 1 else words)
+
+
+def is_field(key: str) -> bool:
+    return not FIELDS.isdisjoint(key.split())
+
+
+def is_heading(key: str) -> bool:
+    words = [word for word in key.split() if not word.isdigit()]
+    return is_field(key) or (bool(words) and LEAD_INS.issuperset(words))

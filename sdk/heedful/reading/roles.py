@@ -1,0 +1,183 @@
+"""Which speaker is the participant."""
+
+import difflib
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from heedful.reading import cues
+from heedful.reading.gaps import fill_gaps
+from heedful.reading.labels import is_bare_role, is_standard, is_unnamed, key_of, kind_of
+from heedful.reading.names import is_name
+from heedful.reading.utterance import Doubtful, Options, Utterance
+from heedful_runtime.errors import InputError
+
+Basis = Literal["labels", "option", "inferred", "single_speaker"]
+
+# Interviewer and participant. These could be anyone's initials, so the conversation can overrule them.
+_PAIRS = (
+    *(("q", "a"), ("question", "answer"), ("prompt", "response"), ("ellie", "p")),
+    *(("i", "p"), ("i", "r"), ("i", "s"), ("r", "p"), ("d", "p"), ("t", "p"), ("t", "c")),
+)
+_MOST_SPEAKERS = 12
+_NAME_THE_PARTICIPANT = "Say who is being screened with participant= (--participant)."
+
+
+class Casting(NamedTuple):
+    is_participant: list[bool]
+    basis: Basis
+    participant: str | None
+
+
+def cast(utterances: Sequence[Utterance], options: Options) -> Casting:
+    """Say of each utterance whether it is the participant's. Anyone else counts as an interviewer."""
+    keys, labels = _speakers(utterances)
+    texts = [utterance.text for utterance in utterances]
+    chosen = _named(options.participant, labels)
+    if len(labels) < 2 and chosen is None and not any(map(kind_of, labels)):
+        _check_one_voice(texts, options)
+        return Casting([True] * len(texts), "single_speaker", None)
+    basis: Basis = "option"
+    if chosen is None:
+        chosen, basis = _choose(keys, texts, labels, options)
+    elif len(labels) == 1 and not kind_of(chosen) and None not in keys:
+        _check_one_voice(texts, options)
+    return Casting(fill_gaps(keys, texts, chosen), basis, str(labels[chosen]))
+
+
+def _check_one_voice(texts: list[str], options: Options) -> None:
+    if not options.single_speaker and cues.reads_as_two_people(texts):
+        raise InputError(
+            "This reads as two people talking, but no speakers are told apart, so the participant's words "
+            "cannot be found. Label the speakers, or transcribe with speaker labels (diarization). If it is "
+            "all one participant's own words, pass single_speaker=True (--single-speaker)."
+        )
+
+
+def _speakers(utterances: Sequence[Utterance]) -> tuple[list[str | None], dict[str, str]]:
+    """Each utterance's speaker as a key, and each key's first spelling."""
+    keys = [None if utterance.speaker is None else key_of(utterance.speaker) for utterance in utterances]
+    labels: dict[str, str] = {}
+    for key, utterance in zip(keys, utterances, strict=True):
+        if key and utterance.speaker:
+            labels.setdefault(key, utterance.speaker)
+    named = [key for key in labels if not is_unnamed(key)]
+    same: dict[str | None, str | None] = {"": None}
+    if len(named) != 1:  # beside one named speaker, "Unknown" is simply the other
+        same |= dict.fromkeys(filter(is_unnamed, labels))
+    if len(named) <= _MOST_SPEAKERS:
+        same |= _respellings(named, Counter(keys)).items()
+    return [same.get(key, key) for key in keys], {key: labels[key] for key in labels if key not in same}
+
+
+def _respellings(speakers: list[str], counts: Counter[str | None]) -> dict[str, str]:
+    """Labels that stand for another: a synonym, a mistyped role, a first name or initials."""
+    same = {}
+    roles = [key for key in speakers if is_bare_role(key)]
+    participants = [key for key in roles if kind_of(key) == "participant"]
+    for place, key in enumerate(speakers):
+        if key in participants[1:]:
+            matches = participants[:1]
+        elif is_standard(key):
+            continue
+        elif typos := difflib.get_close_matches(key, roles, n=1, cutoff=0.84):
+            matches = typos
+        elif len(speakers) > 2:
+            matches = [full for full in speakers[:place] if _abbreviates(key, full, counts[full])]
+            matches += [full for full in speakers[place:] if _abbreviates(key, full, 0) and " " in full]
+        else:
+            continue
+        if len(matches) == 1:
+            same[key] = matches[0]
+    return {key: same.get(full, full) for key, full in same.items()}
+
+
+def _abbreviates(short: str, full: str, uses: int) -> bool:
+    words = full.split()
+    if len(words) == 1:
+        return uses == 1 and is_bare_role(full) and short == full[0]
+    return not is_standard(full) and "s" not in words and short in (words[0], "".join(w[0] for w in words))
+
+
+def _named(wanted: str | int | None, labels: dict[str, str]) -> str | None:
+    """The speaker that the option names: in full, or by a part that only one label has."""
+    if wanted is None:
+        return None
+    key = key_of(str(wanted))
+    if key in labels:
+        return key
+    words = set(key.split())
+    matches = [
+        other
+        for other in labels
+        if (words <= set(other.split()) and kind_of(other) != "companion" and "s" not in other.split())
+        or key in (f"speaker {other}", other.replace("ch ", "channel "))
+    ]
+    return matches[0] if words and len(matches) == 1 else None
+
+
+def _choose(
+    keys: list[str | None], texts: list[str], labels: dict[str, str], options: Options
+) -> tuple[str, Basis]:
+    participants = [key for key in labels if kind_of(key) == "participant"]
+    others = [key for key in labels if kind_of(key) is None]
+    interviewers = [key for key in labels if kind_of(key) == "interviewer"]
+    if len(participants) == 1 and participants[0][0] not in others:
+        return participants[0], "labels"
+    if not participants and len(others) == 1 and interviewers and options.participant is None:
+        return others[0], "labels"
+    if options.participant is not None:
+        raise _unclear("participant= names none of the speakers, or more than one", labels)
+    if not participants and not others and (len(interviewers) != 2 or len(labels) != 2):
+        raise _unclear("No speaker is labelled as the participant", labels)
+
+    hinted = _hinted(list(labels))
+    inferred = _answerer(keys, texts, list(labels)) if len(labels) == 2 else None
+    if hinted and inferred in (None, hinted):
+        return hinted, "labels"
+    if inferred and kind_of(inferred) != "companion":
+        return inferred, "inferred"
+    raise _unclear("It is unclear which speaker is the participant", labels)
+
+
+def _hinted(speakers: list[str]) -> str | None:
+    """The participant, where initials or a doctor's title suggest one."""
+    if len(speakers) == 2:
+        for asker, answerer in _PAIRS:
+            if {asker, answerer} == set(speakers):
+                return answerer
+    untitled = [key for key in speakers if not key.startswith("dr ") and kind_of(key) != "interviewer"]
+    return untitled[0] if len(untitled) == 1 and kind_of(untitled[0]) is None else None
+
+
+def _answerer(keys: list[str | None], texts: list[str], speakers: list[str]) -> str | None:
+    """Of two speakers, the one who clearly asks less and talks more about themselves."""
+    evidence = []
+    for speaker in speakers:
+        said = [text for key, text in zip(keys, texts, strict=True) if key == speaker]
+        asking = sum(1 if cues.prompts(text) else 0.5 * text.rstrip().endswith("?") for text in said)
+        everything = " ".join(said)
+        evidence.append((asking, cues.self_reference(everything) / (len(everything.split()) + 10), speaker))
+    (least, answerers_share, answerer), (most, askers_share, _) = sorted(evidence)
+    return answerer if most >= 2 * least + 1 and answerers_share > askers_share else None
+
+
+def listing(labels: Sequence[str]) -> str:
+    """The speakers, without any label that could be something that was said."""
+    shown = [repr(str(label)) for label in labels[:_MOST_SPEAKERS] if _is_safe_to_show(label)]
+    if not shown or len(labels) > _MOST_SPEAKERS:
+        return f"{len(labels)} label(s) that may not be names"
+    hidden = len(labels) - len(shown)
+    return ", ".join(shown) + (f" and {hidden} more" if hidden else "")
+
+
+def _is_safe_to_show(label: str) -> bool:
+    is_sentence = cues.ends_sentence(label) and not label.rpartition(" ")[2][:1].isupper()
+    return not isinstance(label, Doubtful) and is_name(label) and not is_sentence
+
+
+def _unclear(cause: str, labels: dict[str, str]) -> InputError:
+    return InputError(
+        f"{cause}. The speakers are {listing(list(labels.values()))}. {_NAME_THE_PARTICIPANT} "
+        "For one person's own text that only looks labelled, pass single_speaker=True (--single-speaker)."
+    )
