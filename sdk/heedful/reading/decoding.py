@@ -7,22 +7,21 @@ from typing import IO, Any
 
 from heedful.reading import limits
 
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "cp1252", "mac-roman"),
-    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-)
+_NARROW = ("ascii", "utf-8", "utf-8-sig", "cp1252", "mac-roman")
+_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _BLOCK_LINES = 200
 
 
-def _encoding_of(data: bytes) -> str:
+def _encoding_of(data: bytes, candidates: tuple[str, ...]) -> str:
     import chardet
 
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
-    return (found["encoding"] or "utf-8").lower()
+    data = data.replace(b"\x15", b" ")  # CHAT's time marks would pass for binary data
+    found = chardet.detect(data, include_encodings=candidates, max_bytes=len(data) + 1)
+    return found["encoding"] or "utf-8"
 
 
 def decode(data: bytes) -> str:
-    return data.decode(_encoding_of(data), "replace").replace("\ufeff", "")
+    return data.decode(_encoding_of(data, _NARROW), "replace").replace("\ufeff", "")
 
 
 def decode_lines(lines: Iterable[bytes]) -> Iterator[str]:
@@ -55,11 +54,10 @@ class ByteLines:
     """
 
     def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        encoding = _encoding_of(head)
-        is_wide = encoding.startswith(("utf-16", "utf-32"))
+        is_wide = head.count(0) > len(head) / 4
         self._carrier = "utf-8" if is_wide else "latin-1"
         stream = io.BufferedReader(_Rejoined(head, rest))
-        self._text = io.TextIOWrapper(stream, encoding if is_wide else "latin-1", "replace")
+        self._text = io.TextIOWrapper(stream, _encoding_of(head, _WIDE) if is_wide else "latin-1", "replace")
         self._is_mid_line = False
 
     def __iter__(self) -> "ByteLines":

@@ -132,6 +132,7 @@ def inner(value: Mapping[str, Any]) -> object:
     named = {str(key).lower(): part for key, part in value.items()}
     parts = [named[key] for key in f"turns {_TURN_KEYS} {_WRAPPER_KEYS}".split() if named.get(key)]
     parts += [part for part in value.values() if isinstance(part, list) and part and _is_turn(part[0])]
+    parts += [part for part in value.values() if isinstance(part, Mapping) and "messages" in part]
     return min(parts, key=lambda part: not isinstance(part, list | Mapping), default=None)
 
 

@@ -69,7 +69,10 @@ def _walk(path: Path, above: tuple[Path, ...]) -> Iterator[Path]:
 def is_file_name(text: str) -> bool:
     name = text.strip().strip("\"'") if len(text) < 300 else ""
     is_path = name.startswith(("/", "./", "../", "~/")) or name[1:3] == ":\\"
-    return bool(_FILE_NAME.fullmatch(name)) and (is_path or len(name.split()) <= 5 and ": " not in name)
+    words = len(name.split())
+    if _FILE_NAME.fullmatch(name):
+        return is_path or (words <= 5 and ": " not in name)
+    return is_path and words == 1
 
 
 def entries(

@@ -15,6 +15,11 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+FUNCTION_WORDS = word_set(
+    "i me my we our you your he she his her they their it its this that these those there here the a an and "
+    "or but so if is was are were be been am have has had do did not no to at in on for with by from as "
+    "like about around until till after before what how why when said says say asked told thought"
+)
 _PARTICIPANT = word_set("participant user patient client interviewee respondent subject human par pt caller")
 _INTERVIEWER = word_set(
     "interviewer assistant clinician therapist doctor dr counselor counsellor investigator inv int "
@@ -54,7 +59,7 @@ def key_of(label: str) -> str:
 @lru_cache(maxsize=1024)
 def kind_of(key: str) -> Kind | None:
     words = [word for word in key.split() if not word.isdigit()]
-    if not words:
+    if not words or any(word in FUNCTION_WORDS for word in words if word not in ("the", "a", "no")):
         return None
     if words[0] in _MACHINE and (words[0] == "tool" or _MACHINE_OUTPUT.issuperset(words[1:])):
         return "machine"

@@ -3,13 +3,8 @@
 import re
 from functools import lru_cache
 
-from heedful.reading.labels import MAX_LABEL, word_set
+from heedful.reading.labels import FUNCTION_WORDS, MAX_LABEL, word_set
 
-_FUNCTION_WORDS = word_set(
-    "i me my we our you your he she his her they their it its this that these those there here the a an and "
-    "or but so if is was are were be been am have has had do did not no to at in on for with by from as "
-    "like about around until till after before what how why when said says say asked told thought"
-)
 # Headings of a form or a header block.
 FIELDS = word_set(
     "date time title topic location place venue duration length study project site session interview id "
@@ -52,6 +47,14 @@ def _is_name(label: str) -> bool:
     return len(words) <= 4 and not has_function_word(label)
 
 
+def is_sentence(label: str) -> bool:
+    """Whether it ends in a full stop that belongs to no initial or short form, as in "Robin J." or "Jr."."""
+    last = label.rpartition(" ")[2]
+    return label.endswith(".") and not (
+        last[0].isupper() and (len(last) <= 3 or "." in last[:-1]) and last != "No."
+    )
+
+
 def is_capitalised(label: str) -> bool:
     return all(not word[0].islower() or word in _PARTICLES for word in _words(label))
 
@@ -59,7 +62,7 @@ def is_capitalised(label: str) -> bool:
 def has_function_word(label: str) -> bool:
     """A last single letter does not count: it is an initial, as in "Speaker A"."""
     words = [re.split("['’]", word.lower())[0] for word in _words(label)]
-    return not _FUNCTION_WORDS.isdisjoint(words[:-1] if words and len(words[-1]) == 1 else words)
+    return not FUNCTION_WORDS.isdisjoint(words[:-1] if words and len(words[-1]) == 1 else words)
 
 
 def is_field(key: str) -> bool:

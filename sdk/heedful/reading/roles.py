@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from heedful.reading import cues
 from heedful.reading.gaps import fill_gaps
 from heedful.reading.labels import is_bare_role, is_standard, is_unnamed, key_of, kind_of
-from heedful.reading.names import is_name
+from heedful.reading.names import is_name, is_sentence
 from heedful.reading.utterance import Doubtful, Options, Utterance
 from heedful_runtime.errors import InputError
 
@@ -164,16 +164,16 @@ def _answerer(keys: list[str | None], texts: list[str], speakers: list[str]) -> 
 
 def listing(labels: Sequence[str]) -> str:
     """The speakers, without any label that could be something that was said."""
-    shown = [repr(str(label)) for label in labels[:_MOST_SPEAKERS] if _is_safe_to_show(label)]
-    if not shown or len(labels) > _MOST_SPEAKERS:
+    sure = [label for label in labels[:_MOST_SPEAKERS] if not isinstance(label, Doubtful)]
+    shown = [repr(label) for label in sure]
+    if not shown or len(labels) > _MOST_SPEAKERS or not all(map(_is_safe_to_show, sure)):
         return f"{len(labels)} label(s) that may not be names"
     hidden = len(labels) - len(shown)
     return ", ".join(shown) + (f" and {hidden} more" if hidden else "")
 
 
 def _is_safe_to_show(label: str) -> bool:
-    is_sentence = cues.ends_sentence(label) and not label.rpartition(" ")[2][:1].isupper()
-    return not isinstance(label, Doubtful) and is_name(label) and not is_sentence
+    return is_name(label) and not is_sentence(label) and not (" " in label and cues.self_reference(label) > 0)
 
 
 def _unclear(cause: str, labels: dict[str, str]) -> InputError:

@@ -4,6 +4,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ class Header(NamedTuple):
     names: list[str]
 
 
+@lru_cache(maxsize=256)
 def column_name(cell: str) -> str:
     """The same for `Participant ID`, `participantId` and `participant_id`."""
     return _NOT_A_NAME.sub("_", _CAMEL_HUMP.sub("_", cell[:80]).lower()).strip("_")

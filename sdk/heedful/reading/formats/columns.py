@@ -58,7 +58,7 @@ def _find(names: Sequence[str], wanted: str) -> int | None:
 def is_header(names: list[str]) -> bool:
     if sum(map(bool, names)) < 2 or any(name.count("_") > 5 for name in names):
         return False
-    if any(set(pair) <= set(names) for pair in _PAIRS):
+    if "speaker" in names or any(set(pair) <= set(names) for pair in _PAIRS):
         return True
     has_companion = _find(names, f"{_SPEAKER} {_START} {_ORDER} id") is not None or any(
         _INTERVIEW.fullmatch(name) or _PERSON.fullmatch(name) or name.endswith("_id")
@@ -95,8 +95,9 @@ def named_columns(names: Sequence[str], rows: Rows) -> Columns:
         others = [column for column in range(len(names)) if column != text]
         by_value = (c for c in others if _holds_roles(rows, c) and len(set(_values(rows, c))) > 1)
         speaker = next(by_value, speaker)
-    if speaker is None and "participant" in names and _alternates(_values(rows, names.index("participant"))):
-        speaker = names.index("participant")
+    who = _find(names, "participant participant_name user user_name username user_id")
+    if speaker is None and who is not None and _alternates(_values(rows, who)):
+        speaker = who
     return Columns(text, speaker, None, *timing)
 
 

@@ -1,12 +1,13 @@
 """Titles, header blocks and notices: the parts of a text file that nobody said."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from heedful.reading import cues
 from heedful.reading.formats.lines import Line
 from heedful.reading.labels import kind_of
-from heedful.reading.names import is_capitalised, is_field, is_name
+from heedful.reading.names import has_function_word, is_capitalised, is_field, is_name, is_sentence
 
 _NOTICE = re.compile(
     r"\W{0,9}(?:transcribed (?:by|with) (?:https?://|otter|\S{1,30}\.\w{2,3}\b).{0,60}"
@@ -18,9 +19,12 @@ _NOTICE = re.compile(
     re.I,
 )
 _EVENT = re.compile(
-    r" (?:(?:started|stopped) (?:transcription|recording)|(?:has )?(?:joined|left) the (?:meeting|call))$"
+    r" (?:(?:started|stopped) (?:transcription|recording)|(?:has )?(?:joined|left) the (?:meeting|call))$",
+    re.I,
 )
-_GREETING = re.compile(r"\b(?:hello|hi|hey|morning|afternoon|evening|thanks|welcome|yes|no|okay|ok)\b", re.I)
+_GREETING = re.compile(
+    r"(?:good )?(?:hello|hi|hey|morning|afternoon|evening|thanks|welcome|yes|no|okay|ok)\b", re.I
+)
 _TITLE = re.compile(r"(?:dr|prof|mr|mrs|ms)\b", re.I)
 _LONGEST_HEADER = 40
 
@@ -28,11 +32,9 @@ _LONGEST_HEADER = 40
 def is_notice(text: str) -> bool:
     if len(text) > 200:
         return False
-    if text.endswith(("transcription", "recording", "meeting", "call")) and (event := _EVENT.search(text)):
+    if event := _EVENT.search(text):
         who = text[: event.start()]
-        return (
-            is_name(who) and ":" not in who and not cues.is_personal(who) and who not in ("He", "She", "We")
-        )
+        return is_name(who) and ":" not in who and who != "I" and not has_function_word(who)
     return bool(_NOTICE.fullmatch(text))
 
 
@@ -41,31 +43,30 @@ def _is_field(line: Line) -> bool:
 
 
 def _is_speech(text: str) -> bool:
-    return "?" in text or cues.is_personal(text) or bool(_GREETING.search(text))
+    return "?" in text or cues.prompts(text) or cues.self_reference(text) > 0 or bool(_GREETING.match(text))
 
 
 def _names_someone(value: str) -> bool:
     """As in "Interviewer: Dr. Lee" or "Participant: P07, female"."""
-    is_sentence = cues.ends_sentence(value) and not value.rpartition(" ")[2][:1].isupper()
     is_identifier = bool(re.match(r"\S{0,12}\d", value) or _TITLE.match(value))
-    is_proper = is_name(value) and is_capitalised(value) and (" " in value or not value.endswith("."))
-    return not is_sentence and (is_identifier or is_proper)
+    return not is_sentence(value) and (is_identifier or (is_name(value) and is_capitalised(value)))
 
 
 def body_start(lines: Sequence[Line]) -> int:
     """The first line after a header block, whose fields may be called "Interviewer" and "Participant"."""
+    uses = Counter(line.key for line in lines)
     start = 0
     for index, line in enumerate(lines[:_LONGEST_HEADER]):
         if _is_field(line):
             start = index + 1
         elif line.shape == "colon" and line.said and line.start is None:
-            if _is_speech(line.said) or len(line.said.split()) > 8:
+            if _is_speech(line.said) or cues.is_personal(line.said) or len(line.said.split()) > 8:
                 break
-            if _names_someone(line.said) and (kind_of(line.key) or start):
+            if _names_someone(line.said) and (kind_of(line.key) or start or uses[line.key] == 1):
                 start = index + 1
             elif cues.ends_sentence(line.said):
                 break
-        elif cues.is_personal(line.text) or line.text.endswith("?"):
+        elif _is_speech(line.said or line.text) or (line.key and uses[line.key] > 2):
             break
     return start if start < len(lines) else 0
 
@@ -82,7 +83,7 @@ def body_stop(lines: Sequence[Line], last_turn: int) -> int:
 def first_speech(lines: Sequence[Line]) -> int:
     """Of the lines above the first label, the first that someone said."""
     for index, line in enumerate(lines):
-        is_sentence = cues.ends_sentence(line.text) or len(line.text.split()) > 4
-        if is_sentence and not _is_field(line) and _is_speech(line.text):
+        is_prose = cues.ends_sentence(line.text) or len(line.text.split()) > 4
+        if is_prose and not _is_field(line) and _is_speech(line.text):
             return index
     return len(lines)

@@ -1,10 +1,11 @@
 """What one line of text might begin with: a time, a speaker's label, both or neither."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from heedful.reading.labels import is_standard, key_of
-from heedful.reading.names import is_capitalised, is_name
+from heedful.reading.names import is_capitalised, is_name, is_sentence
 from heedful.reading.utterance import seconds
 
 _DAY = r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4},?[T ]|(?:today|yesterday)(?: at)? )"
@@ -24,7 +25,7 @@ _EMPHASIS = re.compile(r"(\*{1,2}|__)([^*]{1,80}?)\1")
 _CHAT_NAME = re.compile(r"(?:From )(.+?)(?: to .+)?|(You|ChatGPT) said")
 _SHAPES = {
     "stamped": re.compile(
-        rf"(?P<name>[^:]{{1,80}}?)(?P<gap>\s{{1,8}}(?:[-–—|•·]\s{{1,3}})?|:\s|(?<!\d)){_STAMP}"
+        rf"(?P<name>[^:]{{1,80}}?)(?P<gap>\s{{1,8}}(?:[-–—|•·]\s{{1,3}})?|(?<!\d)){_STAMP}"
         r"(?P<close>\s?[:–-](?!\d))?",
         re.I,
     ),
@@ -56,11 +57,10 @@ def parse_line(text: str, opens: bool, start: float | None = None, end: float | 
     line = Line(text, opens, start, end)
     bullet = _BULLET.match(text)
     rest = text[bullet.end() :] if bullet else text
-    if "*" in rest[:_HEAD] or rest.startswith("__"):
-        rest = _EMPHASIS.sub(r"\2", rest[:_HEAD], count=2) + rest[_HEAD:]
+    rest = _unemphasised(rest)
     if stamp := _LEADING_STAMP.match(rest):
-        line.stamp, rest = stamp["stamp"], rest[stamp.end() :]
-        line.after_stamp = rest
+        line.stamp, line.after_stamp = stamp["stamp"], rest[stamp.end() :]
+        rest = _unemphasised(line.after_stamp)
     head = rest[:_HEAD]
     for shape, pattern in _SHAPES.items():
         if shape == "stamped" and (line.stamp or not _DIGIT.search(head, 0, 90)):
@@ -68,6 +68,20 @@ def parse_line(text: str, opens: bool, start: float | None = None, end: float | 
         if (match := pattern.match(head)) and _take_label(line, shape, match, rest):
             break
     return line
+
+
+def _unemphasised(text: str) -> str:
+    emphasis = _EMPHASIS.match(text)
+    return emphasis[2] + text[emphasis.end() :] if emphasis else text
+
+
+def take_stamps_after_labels(lines: Sequence[Line]) -> None:
+    """In "Robin: 7:30" the time is an answer, unless most labels are followed by one."""
+    labelled = [line for line in lines if line.shape == "colon"]
+    stamped = [(line, stamp) for line in labelled if (stamp := _LEADING_STAMP.match(line.said))]
+    if len(stamped) > max(2, len(labelled) / 2):
+        for line, stamp in stamped:
+            line.start, line.said = seconds(stamp["stamp"]), line.said[stamp.end() :]
 
 
 def _take_label(line: Line, shape: str, match: re.Match[str], rest: str) -> bool:
@@ -83,7 +97,7 @@ def _take_label(line: Line, shape: str, match: re.Match[str], rest: str) -> bool
         shape = "colon"
     if shape in ("bracket", "dash", "bare") and not (is_capitalised(label) or is_standard(key)):
         return False
-    if shape == "bare" and label.endswith(".") and "," not in label and not label.endswith(("Jr.", "Sr.")):
+    if shape == "bare" and is_sentence(label):
         return False
     if shape == "stamped":
         line.start = seconds(match["stamp"])

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from heedful.reading.rows import column_name
 from heedful.reading.utterance import Utterance, seconds
 from heedful_runtime.errors import InputError, InputTypeError
 from heedful_runtime.transcript import Turn
@@ -13,8 +14,13 @@ _TEXT_PARTS = (None, "text", "input_text", "output_text", "input_audio", "audio"
 _TOOL_KEYS = ("tool_calls", "function_call", "tool_call_id", "call_id", "summary")
 
 
-def _lower_keys(item: Mapping[Any, Any]) -> dict[str, Any]:
-    return {str(key).strip().lower(): value for key, value in item.items()}
+def fields_of(item: Mapping[Any, Any]) -> dict[str, Any]:
+    """A record's fields under plain names, with those of the message inside it, where a log wraps one."""
+    fields = {column_name(str(key)): value for key, value in item.items()}
+    for wrapper in ("data", "message"):
+        if isinstance(fields.get(wrapper), Mapping):
+            fields |= {column_name(str(key)): value for key, value in fields.pop(wrapper).items()}
+    return fields
 
 
 def text_of(content: object, depth: int = 0) -> str | None:
@@ -49,9 +55,7 @@ def read_message(item: object, index: int) -> Utterance:
         raise InputTypeError(
             f'Item {index} is of type {type(item).__name__}. Each turn is a dict with "role" and "text".'
         )
-    fields = _lower_keys(item)
-    if isinstance(fields.get("data"), Mapping):
-        fields |= _lower_keys(fields["data"])
+    fields = fields_of(item)
     speaker = _speaker_of(fields)
     texts = [text_of(fields[key]) for key in TEXT_KEYS if key in fields]
     if speaker == "tool" or (not texts and any(key in fields for key in _TOOL_KEYS)):

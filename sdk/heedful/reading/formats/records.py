@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 from heedful.reading.formats.columns import is_header
-from heedful.reading.formats.messages import SPEAKER_KEYS, TEXT_KEYS, text_of
+from heedful.reading.formats.messages import SPEAKER_KEYS, TEXT_KEYS, fields_of, text_of
 from heedful.reading.formats.table import SAMPLE_ROWS, Table, table_of
-from heedful.reading.rows import column_name
 from heedful_runtime.errors import InputError
 
 _CONVERSATIONS = frozenset(
@@ -36,14 +35,16 @@ def are_interviews(items: Sequence[object]) -> bool:
 
 
 def _names(items: Iterable[object]) -> list[str]:
-    keys = dict.fromkeys(key for item in items if isinstance(item, Mapping) for key in item)
-    return list(dict.fromkeys(column_name(str(key)) for key in islice(keys, 200)))
+    names = dict.fromkeys(name for item in items if isinstance(item, Mapping) for name in fields_of(item))
+    return list(islice(names, 200))
 
 
 def is_utterance(value: object) -> bool:
     names = _names([value])
-    is_placed = any(name in (*SPEAKER_KEYS, "start", "start_time", "question", "prompt") for name in names)
-    return is_placed and is_header(names) and not _is_interview(value)
+    is_placed = any(
+        name in (*SPEAKER_KEYS, "type", "start", "start_time", "question", "prompt") for name in names
+    )
+    return is_placed and (is_header(names) or "content" in names) and not _is_interview(value)
 
 
 def need_a_table(items: Sequence[object]) -> bool:
@@ -65,10 +66,11 @@ def _rows(items: Iterable[object], names: Sequence[str]) -> Iterator[list[str]]:
     for number, item in enumerate(items, 1):
         if not isinstance(item, Mapping):
             raise InputError(f'Record {number} is not an object with a "speaker" and a "text".')
-        cells = {column_name(str(key)): value for key, value in item.items()}
+        cells = fields_of(item)
         row = [_cell(cells.get(name)) for name in names]
         # Logs mix {"text"} and {"content"} records.
-        row[0] = row[0] or next(filter(None, (_cell(cells.get(key)) for key in ("text", "content"))), "")
+        if names[0] == "text":
+            row[0] = row[0] or _cell(cells.get("content"))
         yield row
 
 

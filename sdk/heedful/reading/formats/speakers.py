@@ -15,7 +15,7 @@ from heedful.reading.labels import RELATIONS, is_standard, kind_of
 from heedful.reading.names import has_function_word, is_capitalised, is_heading
 from heedful.reading.utterance import Doubtful
 
-_NO_NAMES_ENDING = re.compile(r"(?:.{3}ally|.{3}[etsd]ly|tions?|ments?|ness|.{4}ings?)$")
+_NO_NAMES_ENDING = re.compile(r"(?:.{3}ally|..[etsdk]ly|.{4}[^r]ly|tions?|ments?|ness|.{4}ings?)$")
 _LOWER_CASE_WORD = re.compile(r"\b[a-z]{2,20}\b")
 
 
@@ -85,7 +85,7 @@ class _Habits:
         if line.shape != self.shape:
             return line.shape == "colon" and line.opens and is_standard(line.key) and self.shape != "stamped"
         if is_stamped and "narrow" not in line.shape and line.shape != "stamped bare":
-            return len(line.key.split()) < 3 or is_capitalised(line.label)
+            return len(line.label.split()) < 3 or is_capitalised(line.label) or _is_role(line.key)
         return not is_midway and self._is_newcomer(line)
 
     def _is_newcomer(self, line: Line) -> bool:

@@ -18,6 +18,7 @@ SAMPLE_ROWS = 500
 _FOOTER = re.compile(
     r"\W{0,3}(?:totals?|exported|generated|end of|page \d|source:|\d+ rows)\b|#|[-:= ]{3,}$", re.I
 )
+_PLAIN_NAMES = frozenset(["speaker", "role", "text", "utterance", "answer", "response"])
 _TAGGED = re.compile(r"\w{1,60} \((.*)\)")
 
 # Speaker, text, start, end and order, as written.
@@ -36,7 +37,9 @@ def table_header(head: Sequence[str]) -> Header | None:
     """The header among a file's first lines, or made-up names for a table that lacks a known one."""
     header = find_header(head, is_header)
     if header and not any(cues.is_personal(line) and ":" in line for line in head[: header.line]):
-        return header
+        is_prose = f"{header.delimiter} " in head[header.line] and header.delimiter in ",;"
+        if not is_prose or not _PLAIN_NAMES.isdisjoint(header.names):
+            return header
     lines = [line for line in head if line.strip() and len(line) < 100_000]
     if len(lines) > 1 and column_name(lines[0]) == "text":
         return Header(head.index(lines[0]), ",", ["text"])
@@ -53,7 +56,10 @@ def table_header(head: Sequence[str]) -> Header | None:
             is_titled = speakers.count(speakers[0]) == 1 and " " not in rows[0][names.index("text")].strip()
             first = next(i for i, line in enumerate(head) if split_line(line, delimiter) == rows[0])
             return Header(first - (not is_titled), delimiter, names)
-        if not any(cues.is_personal(cell) or ":" in cell for cell in rows[0]) and width > 2:
+        titles, cells = " ".join(rows[0]), " ".join(chain.from_iterable(rows[1:]))
+        if not (cues.is_personal(titles) or ":" in titles) and (
+            cues.is_personal(cells) or re.search(r'[\d"]', cells)
+        ):
             raise InputError(
                 "This looks like a table, but not one with a row for each utterance. Give it a header row "
                 "that names a 'speaker' and a 'text' column, and an 'interview_id' if it holds several."

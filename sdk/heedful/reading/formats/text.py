@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from heedful.reading import cues
 from heedful.reading.formats import front_matter
-from heedful.reading.formats.lines import Line, parse_line
+from heedful.reading.formats.lines import Line, parse_line, take_stamps_after_labels
 from heedful.reading.formats.speakers import find_speakers
 from heedful.reading.labels import is_standard, key_of, kind_of
 from heedful.reading.repeats import without_repeats
@@ -38,7 +38,10 @@ def _lines(text: str) -> list[Line]:
         raw = raw.replace("\xa0", " ").strip()
         if raw and not front_matter.is_notice(raw):
             lines.append(parse_line(raw, opens))
-        opens = not raw or (opens and not (lines and lines[-1].text is raw))
+            opens = False
+        else:
+            opens = opens or not raw
+    take_stamps_after_labels(lines)
     return lines
 
 
@@ -122,16 +125,21 @@ def _is_conversation(
     return len(keys) > 1 or opens_with_label
 
 
+def _could_be_said(stamp: str) -> bool:
+    return stamp[0].isalnum() and stamp.count(":") < 2
+
+
 def _utterances(lines: Sequence[Line], speakers: Sequence[str | None]) -> Iterator[Utterance]:
     """A line with a time of its own, or a new paragraph, starts an utterance whose speaker is not given."""
-    stamps_are_usual = sum(bool(line.stamp) for line in lines) >= max(3, len(lines) / 10)
+    stamps_are_usual = sum(bool(line.stamp) and _could_be_said(line.stamp) for line in lines) >= max(
+        3, len(lines) / 10
+    )
     is_machine_written = any(speaker and speaker.startswith("SPEAKER_") for speaker in speakers[:20])
     head: Utterance | None = None
     parts: list[str] = []
     is_under_heading = False
     for line, speaker in zip(lines, speakers, strict=True):
-        is_sure = line.stamp[:1] in "[(#<" or line.stamp.count(":") > 1 or stamps_are_usual
-        has_stamp = bool(line.stamp and (speaker or is_sure))
+        has_stamp = bool(line.stamp and (speaker or stamps_are_usual or not _could_be_said(line.stamp)))
         start = seconds(line.stamp) if has_stamp else line.start
         text = line.said if speaker else line.after_stamp if has_stamp else line.text
         is_new_line = is_machine_written and line.start is None and parts and cues.ends_sentence(parts[-1])
