@@ -4,7 +4,9 @@ import sys
 
 import typer
 
+from heedful_cli.evaluate import evaluate
 from heedful_cli.models import check, models
+from heedful_cli.score import score
 from heedful_runtime.errors import HeedfulError
 
 # Plain tracebacks: typer's own can print local variables, and with them a transcript.
@@ -14,6 +16,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(score)
+app.command()(evaluate)
 app.command()(models)
 app.command()(check)
 

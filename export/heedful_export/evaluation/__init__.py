@@ -9,16 +9,20 @@ except ImportError:
 
 from heedful_export.evaluation.calibration import Policy, fit_calibration, is_informative
 from heedful_export.evaluation.cards import card
+from heedful_export.evaluation.evaluating import evaluate
 from heedful_export.evaluation.fingerprints import fingerprints_of, seen_in
 from heedful_export.evaluation.measurement import Estimate, Measurement, measure
 from heedful_export.evaluation.predictions import Prediction, predict
+from heedful_export.evaluation.results import Results
 
 __all__ = [
     "Estimate",
     "Measurement",
     "Policy",
     "Prediction",
+    "Results",
     "card",
+    "evaluate",
     "fingerprints_of",
     "fit_calibration",
     "is_informative",

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.metrics import brier_score_loss, precision_recall_fscore_support, roc_auc_score
 
 from heedful_export.corpus import person_of
-from heedful_export.evaluation.calibration import Array
+from heedful_export.evaluation.calibration import Array, Numbers
 from heedful_export.evaluation.predictions import Prediction
 from heedful_runtime.errors import InputError
 from heedful_runtime.transcript import Interview
@@ -69,7 +69,7 @@ def _numbered(names: Iterable[str]) -> Array:
     return np.array([numbers.setdefault(name, len(numbers)) for name in names])
 
 
-def with_medians(values: Sequence[float | None], otherwise: float = 0.0) -> Array:
+def with_medians(values: Numbers, otherwise: float = 0.0) -> Array:
     """Abstaining must not buy accuracy, so a missing value becomes the median of the others."""
     column = np.array(values, float)
     missing = np.isnan(column)

@@ -53,7 +53,10 @@ class Prediction:
 
 
 def predict(
-    pipeline: Pipeline, interviews: Iterable[Transcript], prevalence: float | None = None, memo: Memo | None = None
+    pipeline: Pipeline,
+    interviews: Iterable[Transcript],
+    prevalence: float | None = None,
+    memo: Memo | None = None,
 ) -> list[Prediction]:
     """Score as a deployed bundle does, gates and safety screen included."""
     return [

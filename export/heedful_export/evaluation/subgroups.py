@@ -7,6 +7,7 @@ import numpy as np
 
 from heedful_export.evaluation.calibration import Array
 from heedful_export.evaluation.metrics import people_of
+from heedful_runtime.errors import InputError
 from heedful_runtime.transcript import Interview
 
 USUAL_FIELDS = ("gender", "sex", "age")
@@ -23,6 +24,15 @@ def values_of(interviews: Sequence[Interview], field: str) -> list[str]:
         {key.casefold(): value for key, value in i.meta.items()}.get(field.casefold()) for i in interviews
     )
     return ["" if value is None else " ".join(str(value).casefold().split()) for value in stated]
+
+
+def fields_in(interviews: Sequence[Interview], wanted: Sequence[str]) -> Sequence[str]:
+    """The fields that were asked for, checked; the usual ones if none was."""
+    wanted = [wanted] if isinstance(wanted, str) else wanted
+    for field in wanted:
+        if not any(values_of(interviews, field)):
+            raise InputError(f"No interview has {field[:60]!r} in its meta. Add it, or choose another field.")
+    return wanted or USUAL_FIELDS
 
 
 def subgroups_of(interviews: Sequence[Interview], field: str) -> dict[str, Array]:

@@ -61,7 +61,7 @@ class Table(Frozen):
         return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
     def text(self) -> str:
-        lines = [[printable(cell) for cell in line] for line in (self.header, *self.cells)]
+        lines = [self.header, *self.cells]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
@@ -108,4 +108,4 @@ def escaped(text: str) -> str:
 def _shown(cell: Cell) -> str:
     if cell is None:
         return "-"
-    return f"{cell:.2f}" if isinstance(cell, float) else str(cell)
+    return f"{cell:.2f}" if isinstance(cell, float) else printable(str(cell))
