@@ -1,5 +1,6 @@
 """Progress on standard error. Only a caller that asks for it gets any."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -20,5 +21,8 @@ def showing_progress(shown: bool = True) -> Iterator[None]:
 
 
 def progress(items: Iterable[Any] | None = None, *, description: str, total: int | None = None) -> Any:
-    """A bar that appears once the work has taken a second."""
-    return tqdm(items, description, total, leave=False, delay=1, mininterval=0.5, disable=not _shown.get())
+    """A bar that appears once the work has taken a while."""
+    if not _shown.get():
+        return tqdm(items, disable=True)
+    wait = 0.5 if sys.stderr.isatty() else 10  # a log keeps every update
+    return tqdm(items, description, total, leave=False, delay=wait, mininterval=wait)

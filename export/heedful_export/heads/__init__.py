@@ -27,6 +27,7 @@ class Architecture:
     paper: Values = field(default_factory=dict)
     graph: GraphSpec | None = None
     encoder: Literal["any", "word vectors", "fine-tuned"] = "any"
+    reads_prompts: bool = True
     removes_prompts: bool = False
 
 
@@ -56,7 +57,7 @@ def _jlpc(inject: Literal["pre", "post"] | None, **paper: float) -> Architecture
 
 
 def _baseline(*views: str) -> Architecture:
-    return Architecture(partial(MeanHead, views=views), paper=_JLPC)
+    return Architecture(partial(MeanHead, views=views), paper=_JLPC, reads_prompts="prompts" in views)
 
 
 def _graph(kind: Literal["linear", "similarity", "keywords"], *, multi_view: bool) -> Architecture:
@@ -79,12 +80,15 @@ ARCHITECTURES = {
     "similarity-mv": _graph("similarity", multi_view=True),
     "kcg": _graph("keywords", multi_view=False),
     "kcg-mv": _graph("keywords", multi_view=True),
-    "length-gated-svm": Architecture(SvmHead, {"weight_decay": 40.0}, encoder="word vectors"),
+    "length-gated-svm": Architecture(
+        SvmHead, {"weight_decay": 40.0}, encoder="word vectors", reads_prompts=False
+    ),
     "length-gated": Architecture(
         MeanHead,
         {"epochs": 3, "batch_size": 8, "rate": 3e-3},
         {**_BERT, "batch_size": 8},
         encoder="fine-tuned",
+        reads_prompts=False,
     ),
 }
 

@@ -13,8 +13,9 @@ from torch.nn.utils.rnn import pad_sequence
 
 from heedful_export.heads import Settings, settings_for
 from heedful_export.heads.base import Outputs
+from heedful_export.torch_setup import seeded
 from heedful_export.training.head_fitting import FittedHead, new_head
-from heedful_export.training.trainer import Group, Task, optimise, seeded
+from heedful_export.training.trainer import Group, Task, optimise
 from heedful_runtime.encoder import Reading
 from heedful_runtime.features import Features
 

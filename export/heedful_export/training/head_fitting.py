@@ -11,8 +11,9 @@ from torch import Tensor, nn
 from heedful_export.heads import Settings, architecture, settings_for
 from heedful_export.heads.base import Batch, Head, Sizes, Standardise
 from heedful_export.onnx_export import to_onnx
+from heedful_export.torch_setup import device, seeded
 from heedful_export.training.graph_specs import fit_graph
-from heedful_export.training.trainer import Epoch, Group, Task, device, optimise, seeded
+from heedful_export.training.trainer import Epoch, Group, Task, optimise
 from heedful_runtime.bundle import Bundle, Parts
 from heedful_runtime.features import Features
 from heedful_runtime.graph_runner import Floats

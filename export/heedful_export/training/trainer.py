@@ -2,8 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -52,18 +51,6 @@ class Task:
     targets: ArrayLike
     lengths: Sequence[int]
     validate: Callable[[], tuple[Floats, ArrayLike]] | None = None
-
-
-def device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-@contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    """Draw from `seed`, and leave the host's random state as it was."""
-    with torch.random.fork_rng(range(torch.cuda.device_count())), torch.enable_grad():
-        torch.manual_seed(seed)
-        yield
 
 
 def slanted_triangle(done: float) -> float:
