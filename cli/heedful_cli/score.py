@@ -1,0 +1,91 @@
+"""`heedful score`"""
+
+import os
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+_PIPE_CLOSED = 141  # as a shell reports SIGPIPE
+
+
+class Format(StrEnum):
+    table = "table"
+    jsonl = "jsonl"
+    csv = "csv"
+    fhir = "fhir"
+
+
+def score(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input.")
+    ],
+    format: Annotated[
+        Format | None, Option(help="By default a table; with -o, jsonl (csv for .csv, a table for .txt).")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", dir_okay=False, help="Write the rows here.")
+    ] = None,
+    model: Annotated[str, Option(help="A zoo name or a bundle's folder.")] = "default",
+    participant: Annotated[str | None, Option(metavar="NAME", help="The speaker to screen.")] = None,
+    single_speaker: Annotated[
+        bool, Option("--single-speaker", help="Take text with no speakers as one person's own words.")
+    ] = False,
+    prevalence: Annotated[
+        float | None, Option(metavar="P", help="The share of positives among those screened, such as 0.1.")
+    ] = None,
+    explain: Annotated[bool, Option("--explain", help="Find evidence even where that is slow.")] = False,
+    subject: Annotated[
+        str | None, Option(metavar="REFERENCE", help="For fhir: the person, such as Patient/123.")
+    ] = None,
+    jobs: Annotated[int, Option(metavar="N", min=1, max=256, help="Processes to score in.")] = 1,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Send the transcripts to this Dask cluster to be scored.")
+    ] = None,
+    resume: Annotated[bool, Option("--resume", help="Continue the output of a run that stopped.")] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing output.")] = False,
+) -> None:
+    """Screen transcripts. Exits 1 if any input failed; the outcome never sets the exit code."""
+    from heedful.batch.options import Options
+    from heedful.batch.output import OutputError
+    from heedful.batch.rows import RefusedError
+    from heedful.batch.run import run
+
+    options = Options(
+        paths=paths,
+        format=format and format.value,
+        output=None if output == Path("-") else output,
+        model=model,
+        participant=participant,
+        single_speaker=single_speaker,
+        prevalence=prevalence,
+        explain=explain,
+        subject=subject,
+        jobs=jobs,
+        scheduler=scheduler,
+        resume=resume,
+        overwrite=overwrite,
+    )
+    try:
+        summary = run(options)
+    except RefusedError as error:
+        typer.echo(f"Error: {error}", err=True)  # not BadParameter, whose box would break paths over lines
+        raise typer.Exit(2) from None
+    except BrokenPipeError:
+        _abandon_standard_output()
+        raise typer.Exit(_PIPE_CLOSED) from None
+    except OutputError:
+        _abandon_standard_output()
+        raise
+    raise typer.Exit(1 if summary.failed else 0)
+
+
+def _abandon_standard_output() -> None:
+    """Else Python flushes it again on exit, and complains."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

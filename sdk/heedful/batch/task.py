@@ -1,0 +1,106 @@
+"""The work on one input, which is the same in this process, in a pool and on a cluster."""
+
+import hashlib
+import json
+import pickle
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from importlib.metadata import version
+
+from heedful.batch.formats import Format
+from heedful.batch.rows import Item, Row, Scored, printable
+from heedful.scorer import Scorer
+from heedful_runtime.errors import HeedfulError, ModelError
+from heedful_runtime.transcript import Transcript
+
+FINGERPRINT_BYTES = 8
+UNREADABLE = b"\xff" * FINGERPRINT_BYTES
+UNKNOWN = bytes(FINGERPRINT_BYTES)  # reading ended in a fault that may not happen again
+
+
+@dataclass(frozen=True)
+class Task:
+    scorer: Scorer
+    format: Format
+    explain: bool
+
+    def __call__(self, item: Item) -> Row:
+        """Whatever an input causes, it costs one row."""
+        if isinstance(item.content, str):
+            return self.failed(item, item.content, UNREADABLE)
+        fingerprint = None
+        try:
+            transcript = item.content.load()
+            fingerprint = _fingerprint(transcript)
+            row = Row(item.id, fingerprint, inferred=transcript.roles_from == "inferred")
+            return self._scored(row, transcript) if item.score else row
+        except ModelError:
+            raise
+        except Exception as error:
+            unread = UNREADABLE if isinstance(error, HeedfulError) else UNKNOWN
+            return self.failed(item, explained(error), fingerprint or unread)
+
+    def failed(self, item: Item, message: str, fingerprint: bytes = UNKNOWN) -> Row:
+        message = printable(message)
+        return Row(item.id, fingerprint, self.format.failure(item.id, message).encode(), error=message)
+
+    def _scored(self, row: Row, transcript: Transcript) -> Row:
+        result = self.scorer.score(transcript, explain=self.explain)
+        line = self.format.success(row.id, Scored(result, transcript.participant, row.inferred))
+        return replace(row, line=line.encode(), status=result.outcome, flags=result.flags)
+
+    def packed(self) -> "PackedTask":
+        return PackedTask(pickle.dumps(self), self.scorer.model.hash, version("heedful"))
+
+
+@dataclass(frozen=True)
+class PackedTask:
+    """A task as it travels. A worker unpacks it, and so loads the model, once."""
+
+    pickled: bytes = field(repr=False)
+    model_hash: str
+    release: str
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Pickled items. A cluster's logs show a call's arguments, so they are kept out of the repr."""
+
+    items: tuple[bytes, ...] = field(default=(), repr=False)
+
+
+def score_chunk(packed: PackedTask, chunk: Chunk) -> list[Row]:
+    task = _unpacked(packed)
+    return [task(pickle.loads(item)) for item in chunk.items]
+
+
+@lru_cache(maxsize=4)
+def _unpacked(packed: PackedTask) -> Task:
+    if (release := version("heedful")) != packed.release:
+        raise ModelError(f"A worker runs Heedful {release}, not {packed.release}. Install the same release.")
+    try:
+        task: Task = pickle.loads(packed.pickled)
+    except ModelError as error:
+        raise ModelError(
+            f"A worker cannot load the model. It needs a copy at the same path. {error}"
+        ) from None
+    if task.scorer.model.hash != packed.model_hash:
+        raise ModelError(
+            f"A worker's model has the hash {task.scorer.model.hash[:12]}, not {packed.model_hash[:12]}. "
+            "Give every worker the same bundle."
+        )
+    return task
+
+
+def explained(error: Exception) -> str:
+    """A message for an error row. An unforeseen error's own message might quote the transcript."""
+    if isinstance(error, HeedfulError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"Cannot read it: {error.strerror}. Check the path and its permissions."
+    return f"Heedful failed on this input ({type(error).__name__}). Please report this fault."
+
+
+def _fingerprint(transcript: Transcript) -> bytes:
+    said = json.dumps([(turn.role, turn.text) for turn in transcript.turns])
+    return hashlib.sha256(said.encode()).digest()[:FINGERPRINT_BYTES]
