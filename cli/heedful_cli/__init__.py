@@ -4,9 +4,12 @@ import sys
 
 import typer
 
+from heedful_cli.compare import compare
 from heedful_cli.evaluate import evaluate
 from heedful_cli.models import check, models
+from heedful_cli.report import report
 from heedful_cli.score import score
+from heedful_cli.train import train
 from heedful_runtime.errors import HeedfulError
 
 # Plain tracebacks: typer's own can print local variables, and with them a transcript.
@@ -17,7 +20,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(score)
+app.command()(report)
+app.command()(train)
 app.command()(evaluate)
+app.command()(compare)
 app.command()(models)
 app.command()(check)
 

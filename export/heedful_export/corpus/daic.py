@@ -3,10 +3,11 @@
 import re
 from pathlib import Path
 
+from heedful.reading import files_in, read, read_rows
 from heedful_export.corpus.checks import some
 from heedful_export.corpus.labels import read_labels
 from heedful_runtime.errors import InputError
-from heedful_runtime.transcript import Interview
+from heedful_runtime.transcript import Interview, Transcript
 
 _TRANSCRIPT = re.compile(r"(\d+)_transcript\.csv", re.IGNORECASE)
 _TABLE = re.compile(r"(?:full_)?(train|dev|test)_split\w*\.csv", re.IGNORECASE)
@@ -15,13 +16,27 @@ _GENDERS = {0: "female", 1: "male"}
 
 def transcripts_in(folder: Path) -> dict[str, Path]:
     """By participant; empty if this is no DAIC folder."""
-    return {name[1]: path for path in sorted(folder.rglob("*")) if (name := _TRANSCRIPT.fullmatch(path.name))}
+    return {name[1]: path for path in files_in(folder) if (name := _TRANSCRIPT.fullmatch(path.name))}
 
 
-def split_labels(folder: Path) -> list[Interview]:
+def interviews(
+    folder: Path, transcripts: dict[str, Path], rows: list[Interview] | None, participant: str | None
+) -> list[Interview]:
+    """The participants of `rows`, or else of the official split tables."""
+    if not (rows := rows or _split_labels(folder)):
+        raise InputError(f"Labels are missing in {folder}. Put the corpus's *_split*.csv tables in it.")
+    if missing := [row.id for row in rows if row.id not in transcripts]:
+        raise InputError(
+            f"The labels name participants without a transcript: {some(missing)}. "
+            "Unpack their archives into the folder, or remove their rows."
+        )
+    return [row.model_copy(update={"turns": _read(transcripts[row.id], participant).turns}) for row in rows]
+
+
+def _split_labels(folder: Path) -> list[Interview]:
     """The labelled rows of the official split tables. One test table is published without labels."""
     rows: dict[tuple[str, str], Interview] = {}
-    for path in sorted(folder.rglob("*")):
+    for path in files_in(folder):
         if name := _TABLE.fullmatch(path.name):
             split = name[1].lower()
             for row in read_labels(path):
@@ -33,10 +48,6 @@ def split_labels(folder: Path) -> list[Interview]:
     return list(rows.values())
 
 
-def paired(rows: list[Interview], transcripts: dict[str, Path]) -> list[tuple[Interview, Path]]:
-    if missing := [row.id for row in rows if row.id not in transcripts]:
-        raise InputError(
-            f"The labels name participants without a transcript: {some(missing)}. "
-            "Unpack their archives into the folder, or remove their rows."
-        )
-    return [(row, transcripts[row.id]) for row in rows]
+def _read(file: Path, participant: str | None) -> Transcript:
+    has_speakers = any("speaker" in row for row in read_rows(file))
+    return read(file, participant, single_speaker=not has_speakers)

@@ -1,25 +1,23 @@
 """A table with one row of labels for each interview."""
 
-import csv
-import io
 import re
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from heedful.reading import read_rows
 from heedful_runtime.errors import InputError
 from heedful_runtime.transcript import Interview
 
-# Our own column names, and those of DAIC-WOZ and E-DAIC.
+# Our own column names first, then those of DAIC-WOZ and E-DAIC, all without underscores.
 _COLUMNS = {
-    "id": ("id", "participantid", "file", "filename"),
+    "id": ("id", "file", "filename", "participantid"),
     "label": ("label", "phqbinary", "phq8binary"),
-    "phq": ("phq", "phqscore", "phq8", "phq8score", "phq9", "phq9score"),
+    "phq": ("phq", "phq9", "phq9score", "phq8", "phq8score", "phqscore"),
     "group": ("group",),
     "split": ("split",),
 }
-_FIELD_OF = {name: field for field, names in _COLUMNS.items() for name in names}
 _EMPTY = ("", "na", "n/a", "nan")
 _TRUTH = {"true": "1", "false": "0", "yes": "1", "no": "0"}
 
@@ -27,38 +25,29 @@ _TRUTH = {"true": "1", "false": "0", "yes": "1", "no": "0"}
 def read_labels(path: Path) -> list[Interview]:
     """Each row as an interview that has no turns yet. Other columns go into `meta`."""
     try:
-        text = path.read_text("utf-8-sig")
-        delimiter = max(",\t;", key=text.partition("\n")[0].count)
-        header, *rows = [*csv.reader(io.StringIO(text), delimiter=delimiter)] or [[]]
-    except OSError as error:
-        raise InputError(f"Cannot read the labels table {path}: {error.strerror}.") from None
-    except (UnicodeError, csv.Error):
-        raise InputError(f"The labels table {path} is not a table of text. Save it as CSV.") from None
-    keys = [re.sub(r"[\W_]", "", name.lower()) for name in header]
-    columns = [_FIELD_OF.get(key, name.strip().lower()) for key, name in zip(keys, header, strict=True)]
-    if "id" not in columns:
-        raise InputError(f"The labels table {path} has no 'id' column. Name the columns in its first row.")
-    if repeated := [field for field in _COLUMNS if columns.count(field) > 1]:
-        raise InputError(f"The labels table {path} has several columns for '{repeated[0]}'. Keep one.")
-    scale = {"scale": "PHQ-8"} if {"phq8", "phq8score"} & set(keys) else {}
-    return [
-        _interview(columns, cells, scale, f"Row {number} of {path}")
-        for number, cells in enumerate(rows, 2)
-        if "".join(cells).strip()
-    ]
+        rows = read_rows(path, lambda names: _column("id", names) is not None)
+    except InputError as error:
+        raise InputError(f"{error} A labels table needs the columns 'id', and 'label' or 'phq'.") from None
+    return [_interview(row, f"Row {number} of {path}") for number, row in enumerate(rows, 1)]
 
 
-def _interview(columns: list[str], cells: list[str], meta: dict[str, str], place: str) -> Interview:
-    if "".join(cells[len(columns) :]).strip():
-        raise InputError(f"{place} has more cells than there are columns. Quote cells that hold a comma.")
-    row = {
-        c: cell.strip() for c, cell in zip(columns, cells, strict=False) if cell.strip().lower() not in _EMPTY
-    }
-    fields: dict[str, Any] = {field: row.pop(field) for field in _COLUMNS if field in row}
+def _column(field: str, names: list[str]) -> str | None:
+    return next((name for known in _COLUMNS[field] for name in names if name.replace("_", "") == known), None)
+
+
+def _interview(row: dict[str, str], place: str) -> Interview:
+    columns = {field: _column(field, list(row)) or "" for field in _COLUMNS}
+    cells = {name: cell for name, cell in row.items() if name and cell.lower() not in _EMPTY}
+    fields: dict[str, Any] = {field: cells.pop(name) for field, name in columns.items() if name in cells}
     if "label" in fields:
         fields["label"] = _number(_TRUTH.get(fields["label"].lower(), fields["label"]))
+    if "phq" in fields:
+        fields["phq"] = _number(fields["phq"])
+    meta = {name: _number(cell) for name, cell in cells.items()}
     try:
-        return Interview(turns=(), meta=meta | {key: _number(cell) for key, cell in row.items()}, **fields)
+        return Interview(
+            turns=(), meta=meta | ({"scale": "PHQ-8"} if "8" in columns["phq"] else {}), **fields
+        )
     except ValidationError as error:
         raise InputError(
             f"{place} has no usable '{error.errors()[0]['loc'][0]}'. "
@@ -67,6 +56,7 @@ def _interview(columns: list[str], cells: list[str], meta: dict[str, str], place
 
 
 def _number(cell: str) -> int | float | str:
-    if not re.fullmatch(r"-?\d{1,9}(\.\d+)?", cell):
+    if not re.fullmatch(r"-?\d{1,9}([.,]\d+)?", cell):
         return cell
-    return int(float(cell)) if float(cell).is_integer() else float(cell)
+    number = float(cell.replace(",", "."))
+    return int(number) if number.is_integer() else number

@@ -1,10 +1,10 @@
 """A corpus from JSON Lines, a folder of transcripts with a labels table, or a DAIC folder."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from heedful.reading import entries, files_in
+from heedful.reading import check_labels, files_in, read_many
 from heedful_export.corpus import daic
 from heedful_export.corpus.checks import check_distinct, check_labelled, check_splits, some
 from heedful_export.corpus.labels import read_labels
@@ -57,6 +57,7 @@ def scale_of(interviews: Sequence[Interview]) -> Scale:
 def _settled(interview: Interview) -> Interview:
     if not isinstance(interview, Interview):
         raise InputError(f"A corpus is a path or a list of Interviews, not of {type(interview).__name__}.")
+    check_labels(interview)
     split = (interview.split or "").strip().lower()
     if split and split not in _SPLITS:
         raise InputError(f"The split of {some([interview.id])} is unknown. Use 'train', 'dev' or 'test'.")
@@ -67,40 +68,25 @@ def _settled(interview: Interview) -> Interview:
 def _read(path: Path, table: Path | None, participant: str | None, single_speaker: bool) -> list[Interview]:
     if not path.exists():
         raise InputError(f"The corpus {path} does not exist. Give a JSON Lines file or a folder.")
-    if path.is_dir():
-        table = table or next((p for p in sorted(path.iterdir()) if p.name.lower() in _TABLE_NAMES), None)
-        if transcripts := daic.transcripts_in(path):
-            if not (rows := read_labels(table) if table else daic.split_labels(path)):
-                raise InputError(f"{path} has no labels. Put the corpus's *_split*.csv tables in it.")
-            return [
-                row.model_copy(update={"turns": transcript.turns})
-                for row, file in daic.paired(rows, transcripts)
-                for transcript in _transcripts(file, participant, single_speaker)
-            ]
+    if path.is_dir() and not table:
+        table = next((file for file in files_in(path) if file.name.lower() in _TABLE_NAMES), None)
+    rows = read_labels(table) if table else None
+    if (transcripts := daic.transcripts_in(path)) and all(row.id.isdigit() for row in rows or ()):
+        return daic.interviews(path, transcripts, rows, participant)
     found = [
-        (_names(transcript, file.relative_to(path) if path.is_dir() else Path(file.name)), transcript)
+        (_names(transcript, file.relative_to(path if path.is_dir() else path.parent)), transcript)
         for file in files_in(path)
-        if not (table and table.exists() and file.samefile(table))
-        for transcript in _transcripts(file, participant, single_speaker)
+        if file.name.lower() not in _TABLE_NAMES and not (table and file.resolve() == table.resolve())
+        for transcript in read_many(file, participant, single_speaker=single_speaker)
     ]
-    if table:
-        return _joined(found, read_labels(table))
-    if path.is_dir() and not all(isinstance(transcript, Interview) for _, transcript in found):
+    if rows is not None:
+        return _joined(found, rows)
+    if not all(isinstance(transcript, Interview) for _, transcript in found):
         raise InputError(
-            f"Labels are missing for the transcripts in {path}. Add a labels.csv with the columns "
-            "'id' (the file's name) and 'label' or 'phq'."
+            f"Labels are missing in {path}. A JSON Lines row needs an 'id', and a 'label' or 'phq'. A folder "
+            "of transcripts needs a labels.csv with those columns, where the id is the file's name."
         )
     return [_as_interview(transcript, names[0]) for names, transcript in found]
-
-
-def _transcripts(file: Path, participant: str | None, single_speaker: bool) -> Iterator[Transcript]:
-    place = ""
-    try:
-        for entry in entries(file, participant, single_speaker):
-            place = f", entry {entry.place}" if entry.place else ""
-            yield entry.load()
-    except InputError as error:
-        raise InputError(f"{file}{place}: {error}") from None
 
 
 def _names(transcript: Transcript, file: Path) -> list[str]:
