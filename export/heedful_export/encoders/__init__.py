@@ -62,4 +62,7 @@ def with_encoder(
 
         transformer = Transformer(choice.source)
         spec = distilled(transformer, parts) if choice.words_only else transformer.exported(parts)
-    return Bundle(base.manifest.changed(encoder=spec), parts)
+    relevance = base.manifest.relevance
+    if relevance and spec != base.manifest.encoder:
+        relevance = relevance.model_copy(update={"readout": None})  # it reads the bundled encoder's vectors
+    return Bundle(base.manifest.changed(encoder=spec, relevance=relevance), parts)

@@ -13,7 +13,7 @@ from heedful_export.heads.settings import Settings
 from heedful_runtime.errors import InputError
 from heedful_runtime.manifest import GraphSpec
 
-__all__ = ["ARCHITECTURES", "Architecture", "Settings", "architecture", "settings_for"]
+__all__ = ["ARCHITECTURES", "Architecture", "Settings", "architecture", "settings_for", "unused_settings"]
 
 Values = Mapping[str, Any]
 
@@ -103,3 +103,19 @@ def settings_for(arch: str, *, paper: bool = False, **changes: Any) -> Settings:
     """Settings that suit a small corpus or, with `paper`, the paper's (for length-gated: JLPC's for BERT)."""
     found = architecture(arch)
     return Settings(**{**(found.paper if paper else found.ours), **changes})
+
+
+def unused_settings(arch: str) -> set[str]:
+    """Those that only other architectures read."""
+    found = architecture(arch)
+    kind = found.graph and found.graph.kind
+    is_read = {
+        "categories entropy floor": arch.startswith("jlpc"),
+        "width": kind is not None,
+        "gnn depth": kind in ("similarity", "keywords"),
+        "density": kind == "similarity",
+        "topics": kind == "keywords",
+        "encoder_rate layer_ratio unfreezing": found.encoder == "fine-tuned",
+        "best_epoch": found.encoder != "fine-tuned",
+    }
+    return {name for names, read in is_read.items() if not read for name in names.split()}

@@ -9,12 +9,15 @@ from torch.nn import functional
 from heedful_export.heads.base import TINY
 
 HEADS = 4
+# Scores are softly capped at this, so that attention cannot make much of a faint node.
+REACH = 2.0
 _NEVER = -1e4
 
 
 def weighted_softmax(scores: Tensor, weights: Tensor) -> Tensor:
     """Over the last dimension, with each exponential multiplied by its weight."""
-    return (scores + torch.where(weights > 0, weights.clamp(min=TINY).log(), _NEVER)).softmax(-1)
+    prior = torch.where(weights > 0, weights.clamp(min=TINY).log(), _NEVER)
+    return (REACH * (scores / REACH).tanh() + prior).softmax(-1)
 
 
 def split_heads(x: Tensor) -> Tensor:
@@ -56,8 +59,7 @@ class Pool(nn.Module):
 
     def forward(self, x: Tensor, members: Tensor) -> Tensor:
         """x [batch, nodes, width] and each set's weights [batch, sets, nodes] to [batch, sets, width]"""
-        # Bounded, so that attention can outweigh a weight only so far.
-        scores = 2 * self.query(x).tanh().transpose(1, 2)
+        scores = self.query(x).transpose(1, 2)
         return join_heads(weighted_softmax(scores[:, :, None], members[:, None]) @ split_heads(x))
 
 

@@ -24,9 +24,6 @@ def base_bundle(interviews: Sequence[Interview], options: Options, cache: Cache)
     vocabulary = _vocabulary(interviews) if choice.kind == "file" else ()
     bundle = cache.encoded(choice, vocabulary, options.whole_vocabulary)
     spec = bundle.manifest.encoder
-    relevance = base.relevance if options.relevance else None
-    if relevance and spec != base.encoder:
-        relevance = relevance.model_copy(update={"readout": None})  # it reads the bundled encoder's vectors
     reading = {
         "context": spec.context and options.relevance,
         # A graph compares prompts with answers, so it needs both in one space.
@@ -40,7 +37,7 @@ def base_bundle(interviews: Sequence[Interview], options: Options, cache: Cache)
         encoder=spec.model_copy(update=reading),
         screen=base.screen,
         head=base.head,
-        relevance=relevance,
+        relevance=bundle.manifest.relevance if options.relevance else None,
         weigh_by_words=found.encoder == "word vectors",
         join_backchannels=options.relevance,
         english_only=_is_english(interviews, cache),

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from heedful_export.encoders import BUNDLED, MINILM, Choice
 from heedful_export.evaluation import Policy
-from heedful_export.heads import Settings, architecture, settings_for
+from heedful_export.heads import Settings, architecture, settings_for, unused_settings
 from heedful_export.heads.settings import Changeable
 from heedful_runtime.errors import InputError
 from heedful_runtime.result import Scale
@@ -46,6 +46,10 @@ class Options(Changeable):
             raise InputError(
                 f"{self.arch} fine-tunes a Hugging Face encoder. Name one, or leave the encoder out for "
                 "MiniLM. To use another encoder as it is, train response-only."
+            )
+        if unused := sorted(self.settings.keys() & unused_settings(self.arch)):
+            raise InputError(
+                f"{self.arch} has no use for '{unused[0]}'. Leave it out, or choose another model."
             )
         if self.read_prompts and (self.relevance or not fine_tunes):
             raise InputError("Reading prompts is for length-gated, without the relevance pass.")
