@@ -1,6 +1,8 @@
 """Screen interview transcripts for signs of depression, offline. A screen is not a diagnosis."""
 
+from heedful.fhir import to_fhir
 from heedful.reading import read, read_many
+from heedful.reporting import report
 from heedful.scorer import Scorer, score
 from heedful.session import Session
 from heedful_runtime.errors import HeedfulError
@@ -17,5 +19,7 @@ __all__ = [
     "Turn",
     "read",
     "read_many",
+    "report",
     "score",
+    "to_fhir",
 ]

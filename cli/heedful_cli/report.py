@@ -1,0 +1,52 @@
+"""`heedful report`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+_STREAM = Path("-")
+
+
+def report(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A transcript, or - for standard input.")],
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="FILE", help="The page to write, or - for standard output.")
+    ] = _STREAM,
+    model: Annotated[str, Option(help="A zoo name or a bundle's folder.")] = "default",
+    participant: Annotated[str | None, Option(metavar="NAME", help="The speaker to screen.")] = None,
+    single_speaker: Annotated[
+        bool, Option("--single-speaker", help="Take text with no speakers as one person's own words.")
+    ] = False,
+    prevalence: Annotated[
+        float | None, Option(metavar="P", help="The share of positives among those screened, such as 0.1.")
+    ] = None,
+    id: Annotated[
+        str | None, Option("--id", metavar="ID", help="The interview to take from a file of several.")
+    ] = None,
+    title: Annotated[
+        str | None, Option(help="Names the interview on the page. By default its id or its file's name.")
+    ] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing output.")] = False,
+) -> None:
+    """Explain one interview's result in a self-contained HTML page. The page holds the transcript."""
+    import heedful
+    from heedful.reporting import files
+
+    if prevalence is not None and not 0 < prevalence < 1:
+        raise typer.BadParameter("Give a share between 0 and 1, such as 0.1.", param_hint="--prevalence")
+    source = None if path == _STREAM else path
+    if output != _STREAM and (refusal := files.refusal(output, source, overwrite)):
+        typer.echo(f"Error: {refusal}", err=True)
+        raise typer.Exit(2)
+    scorer = heedful.Scorer(model, prevalence=prevalence)
+    transcript = files.read_one(source, id, participant, single_speaker)
+    if title is None:
+        title = transcript.id or (source.name if source else "")
+    html = heedful.report(transcript, scorer, title=title)
+    if output == _STREAM:
+        typer.echo(html.encode(), nl=False)
+    else:
+        files.save(html, output, overwrite)
+        typer.echo(f"Wrote {output}", err=True)
