@@ -88,3 +88,7 @@ def test_an_interview_is_chosen_by_its_id(turns):
 
 def test_a_percentage_for_a_share_is_wrong_usage(example):
     assert run(example, "--prevalence", 10).exit_code == 2
+
+
+def test_a_folder_is_refused_with_a_remedy(example):
+    assert "Name a file in it" in str(run(example.parent).exception)

@@ -16,6 +16,8 @@ def read_one(path: Path | None, id: str | None, participant: str | None, single_
     """The only interview in a file or on standard input, or the one with this `id`."""
     everything = entries(path or sys.stdin.buffer, participant, single_speaker)
     try:
+        if path and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on an overlong name)
+            raise InputError("This is a folder, and a report is about one interview. Name a file in it.")
         found = list(islice(everything, 2))
         if id is not None and (len(found) > 1 or found[0].load().id != id):
             found = [entry for entry in chain(found, everything) if entry.id == id]
