@@ -1,7 +1,9 @@
 """The reference interview, and ways to compare a reading with it."""
 
+import io
 import json
 import re
+import zipfile
 from pathlib import Path
 
 FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"
@@ -59,3 +61,10 @@ def written(template, names=NAMES, turns=TURNS):
             )
         )
     return "".join(parts)
+
+
+def docx(body):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", f'<w:document xmlns:w="w"><w:body>{body}</w:body></w:document>')
+    return data.getvalue()

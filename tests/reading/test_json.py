@@ -4,11 +4,11 @@ import io
 import json
 
 import pytest
-from reading.samples import EXPECTED, NAMES, TURNS, heard, sample, worded
 
 from heedful.reading import as_transcript, check_labels, entries, files_in, read, read_many
 from heedful_runtime.errors import HeedfulError, InputError
 from heedful_runtime.transcript import Interview, Turn
+from reading.samples import EXPECTED, NAMES, TURNS, heard, sample, worded
 
 ITEMS = [{"role": role, "text": text} for role, text in TURNS]
 

@@ -4,13 +4,12 @@ import io
 import json
 import pickle
 import sys
-import zipfile
 
 import pytest
-from reading.samples import EXPECTED, FORMATS, heard, participant_words, sample
 
 from heedful.reading import as_transcript, entries, read, read_many
 from heedful_runtime.errors import InputError, MissingExtraError
+from reading.samples import EXPECTED, FORMATS, docx, heard, participant_words, sample
 
 SPECIAL = ("README.md", "edaic.csv", "whisper.json", "long_table.csv")
 FILES = sorted(path.name for path in FORMATS.iterdir() if path.name not in SPECIAL)
@@ -97,17 +96,11 @@ def test_times_are_in_seconds(name):
     assert (last.start, last.end) == pytest.approx((136.18, 146.26))
 
 
-def docx(body):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        archive.writestr("word/document.xml", f'<w:document xmlns:w="w"><w:body>{body}</w:body></w:document>')
-    return data.getvalue()
-
-
 def test_tracked_changes_are_accepted(save):
     body = (
-        "<w:p><w:r><w:t>Interviewer: How are you?</w:t></w:r></w:p><w:p><w:r><w:t>Participant: I am </w:t></w:r>"
-        "<w:del><w:r><w:delText>fine</w:delText></w:r></w:del><w:moveFrom><w:r><w:t>well</w:t></w:r></w:moveFrom>"
+        "<w:p><w:r><w:t>Interviewer: How are you?</w:t></w:r></w:p>"
+        "<w:p><w:r><w:t>Participant: I am </w:t></w:r><w:del><w:r><w:delText>fine</w:delText></w:r></w:del>"
+        "<w:moveFrom><w:r><w:t>well</w:t></w:r></w:moveFrom>"
         "<w:ins><w:r><w:t>wo</w:t></w:r><w:r><w:t>rn out.</w:t></w:r></w:ins></w:p>"
     )
     assert read(save(docx(body))).turns[1].text == "I am worn out."

@@ -1,10 +1,10 @@
 """Telling the participant from everyone else."""
 
 import pytest
-from reading.samples import EXPECTED, FORMATS, NAMES, ROLES, TURNS, heard, participant_words, sample, written
 
 from heedful.reading import as_transcript, read, role_named
 from heedful_runtime.errors import InputError
+from reading.samples import EXPECTED, FORMATS, NAMES, ROLES, TURNS, heard, participant_words, sample, written
 
 LINE = "{name}: {text}\n"
 
@@ -60,7 +60,16 @@ def with_third(label, template, names):
 @pytest.mark.parametrize("template", [LINE, LINE + "\n", "{name}  {short}\n{text}\n\n", "[{time}] " + LINE])
 @pytest.mark.parametrize(
     "label",
-    ["Mother", "Participant's wife", "Patient (carer)", "Casey", "Emily", "Casey Sampleby", "Speaker 3"],
+    [
+        "Mother",
+        "Participant's wife",
+        "Patient (carer)",
+        "Patient Advocate",
+        "Casey",
+        "Emily",
+        "Casey Sampleby",
+        "Speaker 3",
+    ],
 )
 def test_a_companion_is_never_the_participant(label, template):
     expected = participant_words(EXPECTED)
@@ -116,3 +125,11 @@ def test_role_named():
     for label in ("system", "Robin", "I told the doctor", "", None):
         with pytest.raises(InputError, match="Unknown role"):
             role_named(label)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Interviewer: Are you there?", "Interviewer: Well?\nParticipant: [sighs]", "Participant: [music]"],
+)
+def test_a_participant_who_says_nothing_has_no_words(text):
+    assert participant_words(heard(as_transcript(text))) == []

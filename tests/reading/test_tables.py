@@ -5,10 +5,10 @@ import io
 import json
 
 import pytest
-from reading.samples import EXPECTED, NAMES, ROLES, SENTENCES, TURNS, heard, sample, worded, written
 
 from heedful.reading import as_transcript, entries, read, read_many, read_rows
 from heedful_runtime.errors import InputError
+from reading.samples import EXPECTED, NAMES, ROLES, SENTENCES, TURNS, heard, sample, worded, written
 
 
 def table(rows, **dialect):
@@ -183,3 +183,8 @@ def test_rows_under_a_header(save):
     ]
     with pytest.raises(InputError, match="no header"):
         read_rows(path, lambda names: "label" in names)
+
+
+def test_a_table_without_text_is_refused():
+    with pytest.raises(InputError, match="no column of what was said"):
+        as_transcript("speaker,start\n" + written("{name},{time}\n"))

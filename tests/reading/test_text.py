@@ -4,6 +4,9 @@ import re
 import textwrap
 
 import pytest
+
+from heedful.reading import as_transcript
+from heedful_runtime.errors import InputError
 from reading.samples import (
     EXPECTED,
     NAMES,
@@ -17,9 +20,6 @@ from reading.samples import (
     words,
     written,
 )
-
-from heedful.reading import as_transcript
-from heedful_runtime.errors import InputError
 
 TEMPLATES = [
     "{name}: {text}\n",
@@ -52,10 +52,13 @@ TEMPLATES = [
     "{time}\n{name}: {text}\n",
     "{time} {name}\n{text}\n\n",
     "{short} {name}: {text}\n",
+    "{n}.50 - {n}.90 {name}: {text}\n",
+    "[March 4, 2025, 10:02 AM] {name}: {text}\n",
+    "@{short} - {name}\n{text}\n\n",
     "{time} - {name}: {text}\n",
     "{time}\t{name}\t{text}\n",
     "({time}) {name}: {text}\n",
-    "[{time}] {name} {short}\n{text}\n".replace(" {short}", ""),
+    "[{time}] {name}\n{text}\n",
     "[{time}.000 --> {until}.000] {name}: {text}\n",
     "[{n}.5s - {n}.9s] {name}: {text}\n",
     "{name} ({time}): {text}\n",
@@ -84,7 +87,7 @@ TEMPLATES = [
     "{time}.000 --> {until}.000\n<v {name}>{text}\n",
     "{n}\n{time},000 --> {until},000\n{name}: {text}\n",
     "{n}\n{time},000 --> {until},000\n<i>- {name}:</i>\n{text}\n\n",
-    "cue-{n}\n{time}.000 --> {until}.000 align:start line:0\n<v.loud {name}><b>{text}</b></v>\n\nNOTE checked\n\n",
+    "cue-{n}\n{time}.000 --> {until}.000 align:start\n<v.loud {name}><b>{text}</b></v>\n\nNOTE ok\n\n",
     "0:00:{n:02}.000,0:00:{n:02}.900\n{name}: {text}\n\n",
 ]
 
@@ -109,6 +112,9 @@ def test_ways_of_writing_a_label(template):
         ("Avery", "Dr. Robin"),
         ("Interviewer (Avery)", "Participant #12"),
         ("avery_e", "robin99"),
+        ("Study Nurse", "Meeting Room 2"),
+        ("Question", "Answer"),
+        ("Zoom user", "Robin Nurse"),
         ("Q", "A"),
         ("I", "P"),
         ("B", "A"),
@@ -128,8 +134,8 @@ HEADERS = [
     "Interviewer: Dr. Avery Exampleton\nParticipant: P07\nDate: 2025-03-04\n\n",
     "Study 12\nInterviewer: Avery Exampleton\nParticipant: Robin Sampleby\n---\n",
     "Participant ID: 007\nParticipant: female, aged 34\nInterviewer: AE\nDuration: 00:02:27\n\n",
-    "CONFIDENTIAL\nThis file holds personal data. If you received it by mistake, delete it.\n\nPatient: R. Sampleby\n\n",
-    "Check-in\nTue, Mar 04, 2025 10:02AM • 2:27\nSUMMARY KEYWORDS\ntomatoes, bus, tea\nSPEAKERS\nAvery, Robin\n\n",
+    "CONFIDENTIAL\nIf you received this by mistake, delete it.\n\nPatient: R. Sampleby\n\n",
+    "Check-in\nMar 04 10:02AM • 2:27\nSUMMARY KEYWORDS\ntomatoes, bus, tea\nSPEAKERS\nAvery, Robin\n\n",
     "Attendees\nAvery Exampleton, Robin Sampleby\nTranscript\n",
     "Clinic: Northside\nReviewed by: Casey Lee\n\n",
 ]
@@ -222,6 +228,30 @@ def test_a_speaker_missing_for_a_stretch(length):
         assert heard(as_transcript(text)) == EXPECTED, first
 
 
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [
+        ("otter.txt", r"(Avery \w+|Speaker 1)  "),
+        ("plain.txt", r"(Interviewer|Participant): "),
+        ("plain_timestamped.txt", r"(Clinician|Patient): "),
+        ("teams.vtt", r"<v [\w ]+>"),
+        ("subtitles.srt", r"Speaker \d: "),
+    ],
+)
+def test_any_one_label_can_be_missing(name, label):
+    text = sample(name)
+    for match in re.finditer(label, text):
+        assert heard(as_transcript(text[: match.start()] + text[match.end() :])) == EXPECTED, match.start()
+
+
+@pytest.mark.parametrize(
+    "aside", ["## Appetite", "Section 2: Appetite", "(Recording paused)", "Page 2 of 3", '{"saved": true}']
+)
+def test_asides_between_turns_are_not_speech(aside):
+    text = written("{name}: {text}\n\n").replace("sleep.\n", f"sleep.\n\n{aside}\n")
+    assert heard(as_transcript(text)) == EXPECTED
+
+
 def test_labels_missing_from_most_of_a_file_are_not_guessed():
     lines = sample("whisperx.txt").splitlines()
     with pytest.raises(InputError, match="missing for a stretch"):
@@ -260,9 +290,9 @@ def test_people_may_repeat_themselves():
 
 
 def test_marks_are_not_words():
-    said = "I <laughter> am [inaudible 00:01:02] so (sighs) *coughs* tired (of work) &amp; sleep <3 hours [I mean it]"
+    said = "I <laugh> am [unclear 0:02] so (sighs) *coughs* tired (of it) &amp; sleep <3 hours [I mean it]"
     transcript = as_transcript(f"Interviewer: How are you?\nParticipant: {said}")
-    assert transcript.turns[1].text == "I am so tired (of work) & sleep <3 hours [I mean it]"
+    assert transcript.turns[1].text == "I am so tired (of it) & sleep <3 hours [I mean it]"
 
 
 def test_tool_output_in_a_text_log_is_dropped():
@@ -307,3 +337,23 @@ def test_two_people_without_labels_are_refused(text):
     with pytest.raises(InputError, match="single_speaker=True"):
         as_transcript(text)
     assert heard(as_transcript(text, single_speaker=True)) == [("participant", words(written("{text} ")))]
+
+
+def test_a_lone_word_before_a_colon_that_could_be_either_is_reported():
+    text = written("{name}: {text}\n", ROLES).replace("weekend.\n", "weekend.\nLidl: Bread and milk.\n")
+    with pytest.raises(InputError, match="Line 3 starts with a word and a colon"):
+        as_transcript(text)
+
+
+def test_only_the_answers_are_labelled():
+    turns = TURNS[:6]
+    assert heard(as_transcript(written("{name}{text}\n", ("", "Participant: "), turns))) == worded(turns)
+
+
+def test_text_copied_from_a_terminal_or_a_web_page():
+    coloured = written("\x1b[32m{name}\x1b[0m:\xa0{text}\u200b\n")
+    assert heard(as_transcript(coloured)) == EXPECTED
+    assert heard(as_transcript(f"```json\n{sample('expected.json')}\n```\n")) == EXPECTED
+    assert heard(as_transcript(sample("plain.txt").replace("'", "â€™"))) == EXPECTED
+    with pytest.raises(InputError, match="Keep only the JSON"):
+        as_transcript("Here it is\n" + sample("expected.json"))

@@ -20,8 +20,10 @@ def assemble(utterances: Sequence[Utterance], options: Options, id: str | None =
     limits.check_length([utterance.text for utterance in utterances])
     spoken = _spoken(utterances)
     limits.check(len(spoken), limits.MAX_TURNS, "turns")
-    if not any(utterance.text for utterance in spoken):
+    if not any(utterance.text.strip() for utterance in utterances):
         raise no_words()
+    if not any(utterance.text for utterance in spoken):  # only marks such as [silence]
+        return Transcript(turns=(Turn(role="participant", text=""),), id=id, roles_from="single_speaker")
     casting = cast(spoken, options)
     voiced = [pair for pair in zip(casting.is_participant, spoken, strict=True) if pair[1].text]
     turns = []

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 
 from heedful.reading import cues
 from heedful_runtime.words import without_marks
@@ -11,7 +12,7 @@ _SOUND = (
     r"|indistinct|cross ?talk|overlap|noise|clears|exhal|inhal|yawn|nods|shrugs|phone rings|applause|music)"
 )
 _MARK = re.compile(
-    r"</?[a-z_][^<>]{0,60}>|\[[^\[\]]{1,80}\]|\{[^{}]{1,30}\}"
+    r"<((?:tool|function)_\w{1,12})>[^<]*+</\1>|</?[a-z_][^<>]{0,60}>|\[[^\[\]]{1,80}\]|\{[^{}]{1,30}\}"
     rf"|[(*]{{1,2}}(?:\w{{1,12}} )?{_SOUND}[\w:.]{{0,8}}(?: [\w:.]{{1,12}}){{0,2}}[)*]{{1,2}}"
     r"|[(#]\d{1,2}:\d\d:\d\d(?:[.,-]\d{1,3})?[)#]|\((?:\.{1,3}|\d{1,2}\.\d)\)",
     re.I,
@@ -20,23 +21,27 @@ _OPENS_MARK = re.compile(r"[<\[{(*#]")
 _PLACEHOLDER = re.compile(r"\b(?:xxx|scrubbed_entry)\b")
 _SPELLED = re.compile(r"\b[a-z](?:_[a-z]){1,9}\b")
 _ENTITY = re.compile(r"&(?:#\d{1,6}|#x[\da-fA-F]{1,5}|[a-z]{2,6});")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
+    "[\x00-\x08\x0e-\x14\x16-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
 )
 # UTF-8 punctuation that a spreadsheet opened as Windows-1252 and saved again.
 _GARBLED = {mark.encode().decode("cp1252", "ignore"): mark for mark in "’‘“–—…”"}
 
 
 def without_invisibles(text: str) -> str:
-    return text if text.isprintable() else _INVISIBLE.sub("", text)
+    """Text as it looks: without control characters, and with one spelling for spaces and accents."""
+    if not text.isprintable():
+        text = _INVISIBLE.sub("", _COLOUR_CODE.sub("", text)).replace("\xa0", " ")
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
 def _unless_spoken(mark: re.Match[str]) -> str:
-    return mark[0] if " " in mark[0] and cues.self_reference(mark[0]) > 0 else " "
+    return mark[0] if not mark[1] and " " in mark[0] and cues.self_reference(mark[0]) > 0 else " "
 
 
 def clean(text: str) -> str:
-    text = without_invisibles(text)
+    text = without_invisibles(text).replace("\x15", " ")
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     if "â€" in text:

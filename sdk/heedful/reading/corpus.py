@@ -1,4 +1,4 @@
-"""A caller's own list of turns, and a corpus row. Turn `i` is item `i`, so that evidence can point into it."""
+"""A caller's list of turns, and a corpus row. Turn `i` is item `i`, so that evidence can point into it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -11,7 +11,7 @@ _LEAD = (
 _AUXILIARY = r"(?:do|does|did|have|has|are|is|was|were|would|could|can|will)"
 _WH = r"(?:how|what|when|where|why|who|which)"
 _ASKING = re.compile(
-    rf"{_LEAD}(?:{_AUXILIARY} (?:\w+ ){{0,2}}your?\b"
+    rf"{_LEAD}(?:{_AUXILIARY} (?!i )(?:\w+ ){{0,3}}your?\b"
     rf"|{_WH}(?:['’]s|(?: \w+){{0,3}} {_AUXILIARY})(?: \w+){{0,6}} your?\b)"
 )
 _REQUEST = re.compile(rf"{_LEAD}(?:tell (?:me|us)|describe|(?:talk|walk|take) me through)\b")
@@ -26,6 +26,9 @@ _FIGURE_OF_SPEECH = re.compile(
 _REPORTED = re.compile(r"[\"“”]|(?<!you )\b(?:asked|asks|asking|said|says|saying|was like)\b")
 _YOU = re.compile(r"\byou(?:r|rself)?\b", re.I)
 _ME = re.compile(r"\b(?:i|my|myself|im|ive)\b", re.I)
+# What a participant asks in return.
+_ON_OWN_BEHALF = re.compile(r"\b(?:(?:i|my)\b(?! see)|(?:hear|give|send|show|help) me|repeat|that again)")
+_CHECKLIST = re.compile(rf"{_LEAD}(?:any|{_AUXILIARY} (?:there|any))")
 _YES_OR_NO = re.compile(r"\W{0,3}(?:(?:um|uh)\W{1,3})?(?:yes|yeah|no|nope|not really)\b")
 _ACKNOWLEDGEMENT = re.compile(
     r"(?:(?:i see|i understand|okay|ok|right|alright|thanks|thank you|(?:last|next|final) question)\W{0,3})+$"
@@ -43,7 +46,9 @@ def _is_prompt(sentence: str) -> bool:
     sentence = _FIGURE_OF_SPEECH.sub("", sentence[:_LONGEST_SENTENCE].strip())
     if sentence.endswith("?"):
         return bool(_YOU.search(sentence)) and not _REPORTED.search(sentence)
-    return bool(_REQUEST.match(sentence) or _ASKING.match(sentence))
+    if _REQUEST.match(sentence) or _ASKING.match(sentence):
+        return True
+    return not ends_sentence(sentence) and not _ME.search(sentence) and bool(_ASKING_MIDWAY.search(sentence))
 
 
 def prompts(text: str) -> bool:
@@ -76,7 +81,7 @@ def reads_as_two_people(texts: Iterable[str]) -> bool:
     """Whether questions are put and answered too often for one person's rhetoric."""
     text = "\n".join(texts)
     sentences = _sentences(text)
-    is_prompt = list(map(_is_prompt, sentences))
+    is_prompt = [_is_prompt(sentence) and not _ON_OWN_BEHALF.search(sentence) for sentence in sentences]
     exchanges = 0
     for index, sentence in enumerate(sentences):
         has_answer = index + 1 < len(sentences) and not is_prompt[index + 1]
@@ -85,6 +90,6 @@ def reads_as_two_people(texts: Iterable[str]) -> bool:
         elif has_answer and is_prompt[index]:
             exchanges += 1
         elif has_answer and sentence.endswith("?") and _YES_OR_NO.match(sentences[index + 1]):
-            exchanges += not _ME.search(sentence)
+            exchanges += bool(_CHECKLIST.match(sentence)) and not _ME.search(sentence)
     needed = 2 if any(is_prompt[:3]) else 3
     return exchanges >= max(needed, len(text.split()) / 400)

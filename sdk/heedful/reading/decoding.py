@@ -1,9 +1,9 @@
 """Bytes to lines and text."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import IO, Any
+from typing import IO, Any, AnyStr
 
 from heedful.reading import limits
 
@@ -29,6 +29,13 @@ def decode_lines(lines: Iterable[bytes]) -> Iterator[str]:
     lines = iter(lines)
     while block := list(islice(lines, _BLOCK_LINES)):
         yield from decode(b"".join(block)).removesuffix("\n").split("\n")
+
+
+def pieces(read: Callable[[int], AnyStr], at_most: int) -> Iterator[AnyStr]:
+    """One large read would set aside memory for the limit, however small the file."""
+    while at_most > 0 and (piece := read(min(at_most, 1 << 18))):
+        at_most -= len(piece)
+        yield piece
 
 
 class _Rejoined(io.RawIOBase):
@@ -74,4 +81,4 @@ class ByteLines:
         return line.encode(self._carrier)
 
     def rest(self, at_most: int) -> bytes:
-        return self._text.read(max(at_most, 0)).encode(self._carrier)
+        return b"".join(piece.encode(self._carrier) for piece in pieces(self._text.read, at_most))

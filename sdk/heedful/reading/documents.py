@@ -9,7 +9,7 @@ from pydantic_core import from_json
 from heedful.reading import limits
 from heedful.reading.assemble import assemble, no_words
 from heedful.reading.cleaning import without_invisibles
-from heedful.reading.corpus import from_row, own_id
+from heedful.reading.corpus import from_row
 from heedful.reading.decoding import decode
 from heedful.reading.formats import captions, linguistics
 from heedful.reading.formats.messages import read_messages
@@ -30,10 +30,12 @@ _READERS: Sequence[tuple[re.Pattern[str], Callable[[str, Options], list[Utteranc
 _UNSUPPORTED = re.compile(r"\s{0,99}(?:%PDF-|\{\\rtf|<\?xml|<!doctype|<html|\[Script Info\])", re.I)
 _CONTROL = re.compile("[\x00-\x08\x0e-\x14\x16-\x19\ufffd]")
 _LONE_SURROGATE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.I)
+_JSON_FIELD = re.compile(r"""[{,]\s{0,40}["']\w{1,30}["'] ?: ?["'\[{\d]""")
+_FENCE_OR_COMMENTS = re.compile(r"\s{0,99}(?:(?:```\w{0,9}|//.{0,300})[ \t]{0,9}\n){1,9}")
 _JSON_PLACE = re.compile(r"line \d+ column \d+$")
 _TURN_KEYS = "messages utterances conversation conversations dialogue dialog chat_messages contents history"
 _WRAPPER_KEYS = "transcript transcription data result results response output body items sentences chat text"
-_SNIFFED = 20_000
+_SNIFFED = 4000
 
 
 def reader_for(text: str) -> Callable[[str, Options], list[Utterance]] | None:
@@ -55,12 +57,22 @@ def with_line_feeds(text: str) -> str:
     return text
 
 
+def unwrapped(text: str) -> str:
+    """Without a Markdown fence around it or comments above it."""
+    if opening := _FENCE_OR_COMMENTS.match(text):
+        return text[opening.end() :].rstrip().removesuffix("```")
+    return text
+
+
 def text_utterances(text: str, options: Options) -> list[Utterance]:
     text = with_line_feeds(text)
     reader = reader_for(text) or read_text
     if reader is not linguistics.read_textgrid:  # which is mostly numbers
         limits.check_length([text])
-    return reader(text if reader is linguistics.read_chat else without_invisibles(text), options)
+    utterances = reader(without_invisibles(text), options)
+    if len(utterances) == 1 and len(_JSON_FIELD.findall(text[:_SNIFFED])) > 2:
+        raise InputError("This looks like JSON with other text around it. Keep only the JSON.")
+    return utterances
 
 
 def from_text(text: str, options: Options, id: str | None = None) -> Transcript:
@@ -100,7 +112,7 @@ def parse_json(text: str) -> Any:
 
 def from_json_line(line: bytes, options: Options, id: str | None = None) -> Transcript:
     limits.check(len(line), limits.MAX_BYTES, "bytes")
-    return from_value(parse_json(decode(line).strip()), options)
+    return from_value(parse_json(decode(line).strip()), options, id)
 
 
 def from_value(value: object, options: Options, id: str | None = None) -> Transcript:
@@ -115,8 +127,7 @@ def from_value(value: object, options: Options, id: str | None = None) -> Transc
             return from_row({"id": id, **value}, options)
         if (utterances := read_reply(value)) is not None:
             return assemble(utterances, options, id)
-        id = id or own_id(value)
-        value = inner(value)
+        value = [value] if "role" in value and "text" in value else inner(value)
         if isinstance(value, str):
             return from_text(value, options, id)
     if value in ({}, ()):
@@ -128,7 +139,7 @@ def from_value(value: object, options: Options, id: str | None = None) -> Transc
 
 
 def inner(value: Mapping[str, Any]) -> object:
-    """The part of an object that holds the conversation. Turns come before text that has lost its speakers."""
+    """The part of an object that holds the conversation. Turns are preferred to bare text."""
     named = {str(key).lower(): part for key, part in value.items()}
     parts = [named[key] for key in f"turns {_TURN_KEYS} {_WRAPPER_KEYS}".split() if named.get(key)]
     parts += [part for part in value.values() if isinstance(part, list) and part and _is_turn(part[0])]

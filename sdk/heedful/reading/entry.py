@@ -12,8 +12,9 @@ from typing import IO, Any
 
 from heedful.reading import documents, limits
 from heedful.reading.corpus import own_id
-from heedful.reading.decoding import ByteLines, decode, decode_lines
+from heedful.reading.decoding import ByteLines, decode, decode_lines, pieces
 from heedful.reading.formats import records
+from heedful.reading.formats.speech import is_reply
 from heedful.reading.formats.table import Table, read_table, table_header
 from heedful.reading.grouping import interviews_in
 from heedful.reading.rows import HEADER_WITHIN
@@ -106,7 +107,7 @@ def _stream_entries(stream: IO[bytes], options: Options) -> Iterator[Entry]:
     if start.startswith(b"PK\x03\x04"):
         from heedful.reading.formats.docx import docx_text
 
-        data = start + stream.read(limits.MAX_BYTES)
+        data = start + b"".join(pieces(stream.read, limits.MAX_BYTES))
         limits.check(len(data), limits.MAX_BYTES, "bytes")
         yield from text_entries(docx_text(data), options)
         return
@@ -117,13 +118,13 @@ def _stream_entries(stream: IO[bytes], options: Options) -> Iterator[Entry]:
         return
     data = b"".join(head)
     limits.check(len(data), limits.MAX_BYTES, "bytes")
-    opening = decode(data)
-    if not _marks_itself(opening) and (header := table_header(opening.split("\n", HEADER_WITHIN)[:-1])):
+    opening = documents.unwrapped(decode(data))
+    if not _marks_itself(opening) and (header := table_header(list(decode_lines(head)))):
         yield from _table_entries(read_table(header, decode_lines(chain(head, lines))), options)
         return
     data += lines.rest(limits.MAX_BYTES + 1 - len(data))
     limits.check(len(data), limits.MAX_BYTES, "bytes")
-    yield from text_entries(decode(data), options)
+    yield from text_entries(decode(data), options, may_be_table=False)
 
 
 def _head(lines: ByteLines) -> tuple[list[bytes], bool]:
@@ -152,16 +153,19 @@ def _marks_itself(text: str) -> bool:
     return bool(documents.JSON_START.match(text) or documents.reader_for(text))
 
 
-def text_entries(text: str, options: Options) -> Iterator[Entry]:
+def text_entries(text: str, options: Options, may_be_table: bool = True) -> Iterator[Entry]:
     """The interviews in text that is already in memory."""
-    text = documents.with_line_feeds(text).removeprefix("\ufeff")
+    text = documents.unwrapped(documents.with_line_feeds(text).removeprefix("\ufeff"))
     if documents.JSON_START.match(text):
-        if re.search(r"\}[ \t]{0,9}\n\s{0,9}\{", text):
+        first, _, others = text.strip().partition("\n")
+        if others and first.rstrip().endswith("}"):
             yield from _json_lines(iter(text.encode("utf-8", "replace").split(b"\n")), options)
         else:
             yield from value_entries(documents.parse_json(text), options)
-    elif not _marks_itself(text) and (
-        header := table_header(text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN])
+    elif (
+        may_be_table
+        and not _marks_itself(text)
+        and (header := table_header(text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN]))
     ):
         yield from _table_entries(read_table(header, text.split("\n")), options)
     else:
@@ -177,7 +181,8 @@ def value_entries(value: object, options: Options) -> Iterator[Entry]:
     elif items and records.need_a_table(items):
         yield from _table_entries(records.table_from(items), options)
     else:
-        yield Entry(_id_of(value), None, documents.from_value, value, options)
+        # A speech service's id names its job, not the interview.
+        yield Entry(None if is_reply(value) else _id_of(value), None, documents.from_value, value, options)
 
 
 def _id_of(value: object) -> str | None:

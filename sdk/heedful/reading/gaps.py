@@ -35,7 +35,8 @@ def fill_gaps(speakers: Sequence[str | None], texts: Sequence[str], participant:
         else:
             guess = _follow(texts[first - 1], said, before == participant)
             is_exchange = len(gaps) < 3 and len(set(guess)) == 2 and any(map(cues.prompts, said))
-            if before != after and not names_every_line and not is_exchange:
+            is_last_answer = after is None and before != participant
+            if before != after and not (names_every_line or is_exchange or is_last_answer):
                 guess = carried
         if guess != carried or (before is None and any(guess)):
             guessed += sum(map(len, said))

@@ -14,11 +14,12 @@ _BATCH_ROWS = 1000
 
 def _bounded(rows: Iterable[Row]) -> list[Row]:
     """Stop just past the limits, where loading the interview will refuse it."""
-    kept, characters = [], 0
+    kept, characters, words = [], 0, 0
     for row in islice(rows, limits.MAX_TURNS + 1):
         kept.append(row)
         characters += len(row[1])
-        if characters > limits.MAX_CHARACTERS:
+        words += len(row[1].split(maxsplit=limits.MAX_WORDS))
+        if characters > limits.MAX_CHARACTERS or words > limits.MAX_WORDS:
             break
     return kept
 
@@ -42,7 +43,7 @@ def interviews_in(table: Table) -> Iterator[tuple[str | None, list[Row], bool]]:
             for parts, run in groupby(table.rows, lambda pair: pair[0]):
                 key = json.dumps(parts)
                 store.execute("INSERT OR IGNORE INTO interviews VALUES (?, ?)", (key, json.dumps(parts[0])))
-                while batch := [row for _, row in islice(run, _BATCH_ROWS)]:  # noqa: B031
+                while batch := [row for _, row in islice(run, _BATCH_ROWS)]:
                     store.execute("INSERT INTO batches VALUES (?, ?)", (key, json.dumps(batch)))
             count, short_ids = store.execute(
                 "SELECT count(*), count(DISTINCT short) FROM interviews"

@@ -26,13 +26,16 @@ _INTERVIEWER = word_set(
     "researcher moderator facilitator nurse gp physician psychiatrist psychologist practitioner provider "
     "examiner assessor coach agent bot chatbot ai model gpt chatgpt"
 )
-_COMPANION = word_set("companion carer caregiver interpreter translator family relative observer chaperone")
+_COMPANION = word_set(
+    "companion carer caregiver interpreter translator family relative observer chaperone "
+    "advocate proxy representative navigator coordinator liaison"
+)
 # A mother may be the participant, so these words count only beside a role, as in "Patient's mother".
 RELATIONS = word_set(
     "mother father mum mom dad parent wife husband spouse partner son daughter sister brother friend "
     "guardian grandmother grandfather aunt uncle child"
 )
-_MACHINE = word_set("system developer tool function ipython")
+_MACHINE = word_set("system developer tool function ipython observation")
 _MACHINE_OUTPUT = word_set("call calls result results output response message prompt use")
 _UNNAMED = re.compile(r"(?:unknown|unidentified)(?: speaker)?|speaker unknown|none|null|nan|n a|na|uu|")
 _NUMBERED = re.compile(r"(?:speaker|spk|spkr|channel|ch|voice|person|guest|[a-z]) ?(?:\d{1,4}|\b[a-z])")
@@ -48,6 +51,8 @@ MAX_LABEL = 80
 def _key(label: str) -> str:
     label = unicodedata.normalize("NFKC", label).casefold()
     tokens = _TOKEN.findall(_ASIDE.sub(" ", label)) or _TOKEN.findall(label)
+    if len(tokens) == 2 and tokens[0] in ("q", "a", "question", "answer") and tokens[1].isdigit():
+        return str(tokens[0])
     return " ".join(token.lstrip("0") or "0" for token in tokens)
 
 
@@ -85,6 +90,7 @@ def is_unnamed(key: str) -> bool:
     return bool(_UNNAMED.fullmatch(key))
 
 
+@lru_cache(maxsize=1024)
 def is_standard(key: str) -> bool:
     """Whether a label is a role or a numbered voice, rather than a name."""
     return bool(kind_of(key) or _NUMBERED.fullmatch(key))

@@ -3,14 +3,15 @@
 import re
 from functools import lru_cache
 
-from heedful.reading.labels import FUNCTION_WORDS, MAX_LABEL, word_set
+from heedful.reading.labels import FUNCTION_WORDS, MAX_LABEL, key_of, kind_of, word_set
 
 # Headings of a form or a header block.
 FIELDS = word_set(
     "date time title topic location place venue duration length study project site session interview id "
     "file filename recording transcript transcription transcriber transcribed language attendees present "
     "participants speakers meeting age gender sex name dob consent notes note summary keywords comments "
-    "comment source version format setting page code number exported created start end re confidential"
+    "comment source version format setting page code number exported created start end re confidential "
+    "section part"
 )
 # Words that people put before a colon.
 LEAD_INS = word_set(
@@ -40,9 +41,9 @@ def is_name(label: str) -> bool:
 @lru_cache(maxsize=256)
 def _is_name(label: str) -> bool:
     words = _words(label)
-    if not 0 < len(words) <= 7 or _NOT_IN_A_NAME.search(label):
+    if not 0 < len(words) <= 12 or _NOT_IN_A_NAME.search(label):
         return False
-    if len(words) == 1 or is_capitalised(label):
+    if len(words) == 1 or is_capitalised(label) or (len(words) <= 4 and kind_of(key_of(label))):
         return True
     return len(words) <= 4 and not has_function_word(label)
 
@@ -69,6 +70,8 @@ def is_field(key: str) -> bool:
     return not FIELDS.isdisjoint(key.split())
 
 
-def is_heading(key: str) -> bool:
+@lru_cache(maxsize=256)
+def heading_share(key: str) -> float:
+    """The share of a label's words that belong in a heading: 1 for "Next step", a half for "Study nurse"."""
     words = [word for word in key.split() if not word.isdigit()]
-    return is_field(key) or (bool(words) and LEAD_INS.issuperset(words))
+    return sum(word in FIELDS or word in LEAD_INS for word in words) / max(len(words), 1)

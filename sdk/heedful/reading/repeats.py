@@ -7,6 +7,8 @@ _PUNCTUATION = '.,?!…;:-"“”'
 
 
 def _overlap(earlier: list[str], later: list[str]) -> int:
+    if not later or later[0] not in earlier:
+        return 0
     for start in range(max(0, len(earlier) - min(len(later), _LONGEST_OVERLAP)), len(earlier)):
         if earlier[start] == later[0] and earlier[start:] == later[: len(earlier) - start]:
             return len(earlier) - start
@@ -19,7 +21,7 @@ def _is_redrawn(earlier: Utterance, later: Utterance, words: int) -> bool:
         return False
     if earlier.end is None:
         return later.start == earlier.start or (words > 3 and later.start - earlier.start <= 2)
-    return later.start < earlier.end or (words > 3 and later.start - earlier.end < 0.1)
+    return later.start < earlier.end or (words > 3 and later.start - earlier.end < 1)
 
 
 def without_repeats(captions: list[Utterance]) -> list[Utterance]:
@@ -31,7 +33,12 @@ def without_repeats(captions: list[Utterance]) -> list[Utterance]:
         if index and caption.speaker in (None, speaker):
             overlaps[index] = _overlap(words[index - 1], words[index])
         speaker = caption.speaker or speaker
-    is_habit = sum(size > 1 for size in overlaps.values()) >= max(3, len(overlaps) / 4)
+    signs = sum(
+        size > 1
+        and (words[index] != words[index - 1] or _is_redrawn(captions[index - 1], captions[index], size))
+        for index, size in overlaps.items()
+    )
+    is_habit = signs >= max(3, len(overlaps) / 5)
     kept = list(captions)
     for index, size in overlaps.items():
         caption = captions[index]

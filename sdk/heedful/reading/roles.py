@@ -20,6 +20,7 @@ _PAIRS = (
     *(("i", "p"), ("i", "r"), ("i", "s"), ("r", "p"), ("d", "p"), ("t", "p"), ("t", "c")),
 )
 _MOST_SPEAKERS = 12
+_ENOUGH_TURNS = 500
 _NAME_THE_PARTICIPANT = "Say who is being screened with participant= (--participant)."
 
 
@@ -37,6 +38,9 @@ def cast(utterances: Sequence[Utterance], options: Options) -> Casting:
     if len(labels) < 2 and chosen is None and not any(map(kind_of, labels)):
         _check_one_voice(texts, options)
         return Casting([True] * len(texts), "single_speaker", None)
+    is_one_sided = None not in keys and list(map(kind_of, labels)) == ["interviewer"]
+    if chosen is None and is_one_sided and not cues.reads_as_two_people(texts):
+        return Casting([False] * len(texts), "labels", None)
     basis: Basis = "option"
     if chosen is None:
         chosen, basis = _choose(keys, texts, labels, options)
@@ -64,7 +68,7 @@ def _speakers(utterances: Sequence[Utterance]) -> tuple[list[str | None], dict[s
     named = [key for key in labels if not is_unnamed(key)]
     same: dict[str | None, str | None] = {"": None}
     if len(named) != 1:  # beside one named speaker, "Unknown" is simply the other
-        same |= dict.fromkeys(filter(is_unnamed, labels))
+        same |= {key: None for key in labels if is_unnamed(key)}.items()
     if len(named) <= _MOST_SPEAKERS:
         same |= _respellings(named, Counter(keys)).items()
     return [same.get(key, key) for key in keys], {key: labels[key] for key in labels if key not in same}
@@ -119,42 +123,42 @@ def _named(wanted: str | int | None, labels: dict[str, str]) -> str | None:
 def _choose(
     keys: list[str | None], texts: list[str], labels: dict[str, str], options: Options
 ) -> tuple[str, Basis]:
-    participants = [key for key in labels if kind_of(key) == "participant"]
-    others = [key for key in labels if kind_of(key) is None]
-    interviewers = [key for key in labels if kind_of(key) == "interviewer"]
-    if len(participants) == 1 and participants[0][0] not in others:
-        return participants[0], "labels"
-    if not participants and len(others) == 1 and interviewers and options.participant is None:
-        return others[0], "labels"
-    if options.participant is not None:
+    speakers = list(labels)
+    labelled = _labelled(speakers)
+    if options.participant is not None and kind_of(labelled or "") != "participant":
         raise _unclear("participant= names none of the speakers, or more than one", labels)
-    if not participants and not others and (len(interviewers) != 2 or len(labels) != 2):
+    # "Patient" settles it. "Zoom user", a title or an initial can be overruled by the conversation.
+    if labelled and (len(speakers) != 2 or any(is_bare_role(key.rstrip("0123456789 ")) for key in speakers)):
+        return labelled, "labels"
+    kinds = [kind_of(key) for key in speakers]
+    if None not in kinds and "participant" not in kinds and kinds != ["interviewer"] * 2:
         raise _unclear("No speaker is labelled as the participant", labels)
-
-    hinted = _hinted(list(labels))
-    inferred = _answerer(keys, texts, list(labels)) if len(labels) == 2 else None
-    if hinted and inferred in (None, hinted):
-        return hinted, "labels"
+    inferred = _answerer(keys, texts, speakers) if len(speakers) == 2 else None
+    if labelled and inferred in (None, labelled):
+        return labelled, "labels"
     if inferred and kind_of(inferred) != "companion":
         return inferred, "inferred"
     raise _unclear("It is unclear which speaker is the participant", labels)
 
 
-def _hinted(speakers: list[str]) -> str | None:
-    """The participant, where initials or a doctor's title suggest one."""
-    if len(speakers) == 2:
-        for asker, answerer in _PAIRS:
-            if {asker, answerer} == set(speakers):
-                return answerer
-    untitled = [key for key in speakers if not key.startswith("dr ") and kind_of(key) != "interviewer"]
-    return untitled[0] if len(untitled) == 1 and kind_of(untitled[0]) is None else None
+def _labelled(speakers: list[str]) -> str | None:
+    """The one speaker who is called the participant, or is left once those with other roles are set aside."""
+    if participants := [key for key in speakers if kind_of(key) == "participant"]:
+        has_double = len(participants) > 1 or (len(speakers) > 2 and participants[0][0] in speakers)
+        return None if has_double else participants[0]
+    for asker, answerer in _PAIRS:
+        if {asker, answerer} == set(speakers):
+            return answerer
+    askers = [key for key in speakers if kind_of(key) == "interviewer" or key.startswith("dr ")]
+    left = [key for key in speakers if key not in askers and kind_of(key) is None]
+    return left[0] if askers and len(left) == 1 else None
 
 
 def _answerer(keys: list[str | None], texts: list[str], speakers: list[str]) -> str | None:
     """Of two speakers, the one who clearly asks less and talks more about themselves."""
     evidence = []
     for speaker in speakers:
-        said = [text for key, text in zip(keys, texts, strict=True) if key == speaker]
+        said = [text for key, text in zip(keys, texts, strict=True) if key == speaker][:_ENOUGH_TURNS]
         asking = sum(1 if cues.prompts(text) else 0.5 * text.rstrip().endswith("?") for text in said)
         everything = " ".join(said)
         evidence.append((asking, cues.self_reference(everything) / (len(everything.split()) + 10), speaker))
@@ -173,7 +177,12 @@ def listing(labels: Sequence[str]) -> str:
 
 
 def _is_safe_to_show(label: str) -> bool:
-    return is_name(label) and not is_sentence(label) and not (" " in label and cues.self_reference(label) > 0)
+    return (
+        is_name(label)
+        and label.count(" ") < 8
+        and not is_sentence(label)
+        and not (" " in label and cues.self_reference(label) > 0)
+    )
 
 
 def _unclear(cause: str, labels: dict[str, str]) -> InputError:

@@ -35,7 +35,7 @@ def column_name(cell: str) -> str:
 def find_header(lines: Sequence[str], is_header: Callable[[list[str]], bool]) -> Header | None:
     for number, line in enumerate(lines[:HEADER_WITHIN]):
         if len(line) < 20_000:
-            for delimiter in sorted(DELIMITERS, key=line.count, reverse=True):
+            for delimiter in sorted(filter(line.__contains__, DELIMITERS), key=line.count, reverse=True):
                 names = [column_name(cell) for cell in split_line(line, delimiter)]
                 if is_header(names):
                     return Header(number, delimiter, names)
@@ -113,7 +113,7 @@ def read_rows(
     if header is None:
         raise InputError(f"{path} has no header row with the expected columns. Save it as CSV with one.")
     width = len(header.names)
-    rows = []
+    rows: list[dict[str, str]] = []
     for cells in split_rows(
         lines[header.line + 1 :], header.delimiter, lambda cells: len(cells) >= width > 2
     ):

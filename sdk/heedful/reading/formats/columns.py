@@ -9,6 +9,7 @@ from typing import NamedTuple
 from heedful.reading.labels import key_of, kind_of
 from heedful.reading.names import is_name
 from heedful.reading.utterance import seconds
+from heedful_runtime.errors import InputError
 
 Rows = Sequence[Sequence[str]]
 
@@ -28,6 +29,7 @@ _PAIRS = (
     *(("question", "answer"), ("question", "response"), ("prompt", "response"), ("prompt", "answer")),
     *(("interviewer", "participant"), ("therapist", "client"), ("doctor", "patient"), ("assistant", "user")),
 )
+_HEADER_WORDS = frozenset([*_TEXT.split(), "speaker", *(answered for _, answered in _PAIRS)])
 _SUFFIX = r"(?:_?(?:id|no|number|num|name|code|key|uuid))?"
 _INTERVIEW = re.compile(
     r"(?:interview|conversation|conv|session|transcript|dialogue|dialog|call|recording|meeting|chat|thread"
@@ -56,7 +58,11 @@ def _find(names: Sequence[str], wanted: str) -> int | None:
 
 
 def is_header(names: list[str]) -> bool:
-    if sum(map(bool, names)) < 2 or any(name.count("_") > 5 for name in names):
+    if (
+        _HEADER_WORDS.isdisjoint(names)
+        or sum(map(bool, names)) < 2
+        or any(name.count("_") > 9 for name in names)
+    ):
         return False
     if "speaker" in names or any(set(pair) <= set(names) for pair in _PAIRS):
         return True
@@ -76,6 +82,10 @@ def _wordiest(rows: Rows, columns: Sequence[int]) -> int:
     return max(columns, key=lambda column: sum(value.count(" ") for value in set(_values(rows, column))))
 
 
+def _holds_speech(rows: Rows, column: int) -> bool:
+    return any(value.count(" ") > 1 and not is_name(value) for value in _values(rows, column))
+
+
 def _holds_roles(rows: Rows, column: int) -> bool:
     keys = {key_of(value) for value in _values(rows, column) if is_name(value)}
     return len(keys) <= 12 and any(kind_of(key) == "interviewer" for key in keys)
@@ -89,8 +99,13 @@ def named_columns(names: Sequence[str], rows: Rows) -> Columns:
         if asked in names and answered in names and text in (None, names.index(answered)):
             return Columns(names.index(answered), None, names.index(asked), *timing)
     candidates = [names.index(name) for name in _TEXT.split() if name in names]
+    candidates = candidates or [
+        column for column in range(len(names)) if column != speaker and _holds_speech(rows, column)
+    ]
+    if not candidates:
+        raise InputError("The table has no column of what was said. Name that column 'text'.")
     if text is None or not any(" " in value for value in _values(rows, text)):
-        text = _wordiest(rows, candidates or range(len(names)))
+        text = _wordiest(rows, candidates)
     if speaker is None or not _holds_roles(rows, speaker):
         others = [column for column in range(len(names)) if column != text]
         by_value = (c for c in others if _holds_roles(rows, c) and len(set(_values(rows, c))) > 1)

@@ -22,6 +22,9 @@ _EVENT = re.compile(
     r" (?:(?:started|stopped) (?:transcription|recording)|(?:has )?(?:joined|left) the (?:meeting|call))$",
     re.I,
 )
+_ASIDE = re.compile(
+    r"#{1,4} [^?]{1,80}|\([^()]{1,80}\)|(?:section|part|topic) \w{1,6}(?: ?[:–-][^?.]{1,60})?", re.I
+)
 _GREETING = re.compile(
     r"(?:good )?(?:hello|hi|hey|morning|afternoon|evening|thanks|welcome|yes|no|okay|ok)\b", re.I
 )
@@ -30,12 +33,24 @@ _LONGEST_HEADER = 40
 
 
 def is_notice(text: str) -> bool:
+    if text.startswith('{"') and text.endswith("}"):  # a tool's output in a chat log
+        return True
     if len(text) > 200:
         return False
-    if event := _EVENT.search(text):
+    if event := _EVENT.search(text, len(text) - 24):
         who = text[: event.start()]
         return is_name(who) and ":" not in who and who != "I" and not has_function_word(who)
     return bool(_NOTICE.fullmatch(text))
+
+
+def is_aside(line: Line) -> bool:
+    """A section's title or a transcriber's remark, between turns."""
+    return (
+        line.opens
+        and line.end is None
+        and bool(_ASIDE.fullmatch(line.text))
+        and not cues.is_personal(line.text)
+    )
 
 
 def _is_field(line: Line) -> bool:
@@ -57,7 +72,7 @@ def body_start(lines: Sequence[Line]) -> int:
     uses = Counter(line.key for line in lines)
     start = 0
     for index, line in enumerate(lines[:_LONGEST_HEADER]):
-        if _is_field(line):
+        if _is_field(line) and uses[line.key] < 3:
             start = index + 1
         elif line.shape == "colon" and line.said and line.start is None:
             if _is_speech(line.said) or cues.is_personal(line.said) or len(line.said.split()) > 8:
@@ -68,7 +83,8 @@ def body_start(lines: Sequence[Line]) -> int:
                 break
         elif _is_speech(line.said or line.text) or (line.key and uses[line.key] > 2):
             break
-    return start if start < len(lines) else 0
+    is_short_answer = start == 1 and kind_of(lines[0].key) == "participant" and lines[0].said.isalpha()
+    return 0 if is_short_answer or start == len(lines) else start
 
 
 def body_stop(lines: Sequence[Line], last_turn: int) -> int:
@@ -83,7 +99,8 @@ def body_stop(lines: Sequence[Line], last_turn: int) -> int:
 def first_speech(lines: Sequence[Line]) -> int:
     """Of the lines above the first label, the first that someone said."""
     for index, line in enumerate(lines):
-        is_prose = cues.ends_sentence(line.text) or len(line.text.split()) > 4
-        if is_prose and not _is_field(line) and _is_speech(line.text):
+        text = line.after_stamp or line.text
+        is_prose = cues.ends_sentence(text) or len(text.split()) > 4
+        if is_prose and not _is_field(line) and _is_speech(text):
             return index
     return len(lines)

@@ -14,12 +14,17 @@ _TO = r" ?(?:-->|->|[-–]) ?"
 _SECONDS = r"\d{1,5}(?:\.\d{1,3}s?|s)"
 _SPAN = rf"{_DAY}?{_CLOCK}(?:{_TO}{_CLOCK})?"
 _SPOKEN = r"(?:\d{1,2} (?:hour|minute|second)s? ?){1,3}"
-_STAMP = (
-    rf"(?P<stamp>[\[(#<] ?(?:{_SPAN}|{_SECONDS}(?:{_TO}{_SECONDS})?) ?[\])#>]"
-    rf"|{_SPOKEN}{_CLOCK}|{_SPAN}|(?:\d{{1,2}} hours? )?\d{{1,2}} minutes?(?: \d{{1,2}} seconds?)?$)"
+_TIME = (
+    rf"[\[(#<] ?(?:{_SPAN}|{_SECONDS}(?:{_TO}{_SECONDS})?) ?[\])#>]"
+    rf"|{_SPOKEN}{_CLOCK}|{_SPAN}|(?:\d{{1,2}} hours? )?\d{{1,2}} minutes?(?: \d{{1,2}} seconds?)?$"
 )
-_BULLET = re.compile(r"(?:>{1,3} ?|[-–•*] |#{1,4} |-(?=[A-Z])|\d{1,4}(?:[.)]\s|\t| {1,6}(?=[A-Z]))\s{0,6})")
-_LEADING_STAMP = re.compile(rf"{_STAMP}(?:\s{{0,8}}[-–|:]\s|\s{{0,8}})", re.I)
+_BULLET = re.compile(
+    r"(?:>{1,3} ?|[-–•*] |#{1,4} |-(?=[A-Z])|\d{1,4}(?:[.)]\s|\t| {1,6}(?=[A-Z]|\w{1,20}: ))\s{0,6}|@(?=\d))"
+)
+_STAMP = rf"(?P<stamp>{_TIME})"
+# At the start of a line there are more ways: bare seconds, and any date or time in brackets.
+_OPENING_TIME = rf"{_TIME}|{_SECONDS}(?:{_TO}{_SECONDS})?(?=\s)|\[[^\[\]]{{0,30}}\d[.:hm]\d[^\[\]]{{0,12}}\]"
+_LEADING_STAMP = re.compile(rf"(?P<stamp>{_OPENING_TIME})(?:\s{{0,8}}[-–|:]\s|\s{{0,8}})", re.I)
 _DIGIT = re.compile(r"\d")
 _EMPHASIS = re.compile(r"(\*{1,2}|__)([^*]{1,80}?)\1")
 _CHAT_NAME = re.compile(r"(?:From )(.+?)(?: to .+)?|(You|ChatGPT) said")
@@ -31,7 +36,7 @@ _SHAPES = {
     ),
     "bracket": re.compile(r"[\[<(](?P<name>[^\[\]<>:]{1,80}?):?[\]>)](?P<close> ?:)?"),
     "colon": re.compile(r"(?P<name>[^:：\t]{1,80})\t?[:：](?!//|(?<=\d:)\d\d)"),
-    "dash": re.compile(r"(?P<name>.{1,60}?)(?: [-–|] | -- | ?— ?|> |\t| {2,}|(?<=^[QA])[.)] )"),
+    "dash": re.compile(r"(?P<name>.{1,60}?)(?: [-–|=] | -- | ?— ?|> |\t| {2,}|(?<=^[QA])[.)] )"),
     "bare": re.compile(r"(?P<name>[^:]{1,60})(?<![,?!])$"),
 }
 _HEAD = 160
@@ -45,6 +50,7 @@ class Line:
     opens: bool  # follows a blank line, or is the first of a caption
     start: float | None = None
     end: float | None = None
+    number: int = 0  # in a text file
     stamp: str = ""
     after_stamp: str = field(default="", repr=False)
     label: str = field(default="", repr=False)
@@ -97,7 +103,7 @@ def _take_label(line: Line, shape: str, match: re.Match[str], rest: str) -> bool
         shape = "colon"
     if shape in ("bracket", "dash", "bare") and not (is_capitalised(label) or is_standard(key)):
         return False
-    if shape == "bare" and is_sentence(label):
+    if shape == "bare" and (is_sentence(label) or label.partition("(")[0].strip().count(" ") > 3):
         return False
     if shape == "stamped":
         line.start = seconds(match["stamp"])

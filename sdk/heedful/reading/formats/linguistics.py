@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import pairwise
 
 from heedful.reading.labels import key_of, kind_of, word_set
 from heedful.reading.utterance import Options, Utterance
@@ -13,6 +14,9 @@ CHAT = re.compile(
 TEXTGRID = re.compile(r'\A\s{0,99}(?:File type ?= ?)?"ooTextFile', re.I)
 
 _EVENT_OR_SPACE = re.compile(r" ?&=\S{1,60}| (?:\+[./!?\"]{1,4})?(?=[.,?!](?: |$))")
+# Scopes, repeat counts and unclosed brackets add no words, and can stall the parser.
+_COSTLY = re.compile(r"(?<![\[+])[<>]|\[x [^\[\]]{0,20}\]|\((?![^()]{0,40}\))")
+_PLACE_OR_VALUE = re.compile(r'(?:item|intervals|points) ?\[|((?:name|text|mark) ?= ?")')
 _NOT_SPEECH = word_set("phones phone phonemes syllables notes note comments comment noise events gloss pos")
 _DECLARED_INTERVALS = re.compile(r"intervals: size = (\d{1,9})")
 
@@ -22,6 +26,7 @@ def read_chat(text: str, options: Options) -> list[Utterance]:
         import pylangacq
     except ImportError:
         raise MissingExtraError.of("linguistics", "Reading a CHAT file") from None
+    text = _COSTLY.sub("", text)
     with suppress(ValueError):
         chat = pylangacq.CHAT.from_strs([text], parallel=False, strict=False, mor_tier=None, gra_tier=None)
         # A code such as "SU1" says less than the role that the header gives it.
@@ -48,7 +53,10 @@ def read_textgrid(text: str, options: Options) -> list[Utterance]:
         from praatio.utilities.textgrid_io import parseTextgridStr
     except ImportError:
         raise MissingExtraError.of("linguistics", "Reading a TextGrid") from None
-    with suppress(PraatioException, ValueError, LookupError):
+    damaged = InputError("The TextGrid is damaged or cut short. Save it again from Praat as a text file.")
+    if any(a and b for a, b in pairwise(_PLACE_OR_VALUE.findall(text))):  # one would be lost
+        raise damaged
+    with suppress(PraatioException, ValueError, LookupError, AttributeError):
         compact = "\n".join(filter(None, map(str.strip, text.splitlines())))
         grid = parseTextgridStr(compact.replace('"TextGrid"\n', '"TextGrid"\n\n', 1) + "\n", True)
         tiers = [tier for tier in grid["tiers"] if tier["class"] == "IntervalTier"]
@@ -61,4 +69,4 @@ def read_textgrid(text: str, options: Options) -> list[Utterance]:
                 if label not in ("", "sil", "sp")
             ]
             return sorted(utterances, key=lambda utterance: utterance.start or 0)
-    raise InputError("The TextGrid is damaged or cut short. Save it again from Praat as a text file.")
+    raise damaged

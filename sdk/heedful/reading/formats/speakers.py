@@ -12,7 +12,7 @@ from functools import cached_property
 from heedful.reading import cues
 from heedful.reading.formats.lines import Line
 from heedful.reading.labels import RELATIONS, is_standard, kind_of
-from heedful.reading.names import has_function_word, is_capitalised, is_heading
+from heedful.reading.names import has_function_word, heading_share, is_capitalised
 from heedful.reading.utterance import Doubtful
 
 _NO_NAMES_ENDING = re.compile(r"(?:.{3}ally|..[etsdk]ly|.{4}[^r]ly|tions?|ments?|ness|.{4}ings?)$")
@@ -27,14 +27,15 @@ def _is_role(key: str) -> bool:
     return is_standard(key) or key in RELATIONS
 
 
-def _could_be_speaker(line: Line) -> bool:
-    if not line.key or line.key.startswith(("participant id", "patient id")):
-        return False
-    if is_standard(line.key) and not has_function_word(line.label):
-        return kind_of(line.key) == "machine" or not is_heading(line.key)
-    is_number = line.key.replace(" ", "").isdigit() and line.shape.endswith(("bare", "dash"))
-    is_sound = line.shape.endswith("bracket") and line.key.endswith(("ing", "ter", "ble", "music", "pause"))
-    return not (is_heading(line.key) or is_number or (is_sound and " " not in line.key))
+def _could_be_speaker(shape: str, key: str, uses: int) -> bool:
+    if kind_of(key) == "machine":
+        return True
+    is_stamped = shape.startswith("stamped") and "narrow" not in shape
+    if share := heading_share(key):
+        return (uses > 1 and share < 1) or (uses > 2 and is_stamped)
+    is_number = key.replace(" ", "").isdigit() and shape.endswith(("bare", "dash"))
+    is_sound = shape.endswith("bracket") and key.endswith(("ing", "ter", "ble", "music", "pause"))
+    return is_standard(key) or not (is_number or (is_sound and " " not in key))
 
 
 class _Habits:
@@ -42,8 +43,11 @@ class _Habits:
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self._lines = lines
-        candidates = [line for line in lines if _could_be_speaker(line)]
-        uses = Counter((line.shape, line.key) for line in candidates)
+        self._uses = Counter(line.key for line in lines)
+        uses = Counter((line.shape, line.key) for line in lines if line.key)
+        uses = Counter(
+            {(s, key): n for (s, key), n in uses.items() if _could_be_speaker(s, key, self._uses[key])}
+        )
         weights: Counter[str] = Counter()
         for (shape, key), count in uses.items():
             weight = 20 * count if count > 1 or is_standard(key) else shape != "bare"
@@ -53,7 +57,7 @@ class _Habits:
         ranked = sorted(self.counts, key=lambda key: (self.counts[key], is_standard(key)), reverse=True)
         self.main = {key for key in ranked[:2] if self.counts[key] > 1 or is_standard(key)}
         self.main |= {key for key in ranked if self.counts[key] > 1 and is_standard(key)}
-        usual = [line for line in candidates if line.key in self.main and line.shape == self.shape]
+        usual = [line for line in lines if line.key in self.main and line.shape == self.shape]
         self.is_spaced = bool(usual) and _mostly([line.opens for line in usual])
         self.is_capitalised = _mostly([not line.label[0].islower() for line in usual])
         self.is_upper = bool(usual) and _mostly(
@@ -78,7 +82,9 @@ class _Habits:
                 return is_plain or (is_standard(line.key) and not is_midway and line.shape != "bare")
             looks_wrapped = self.is_spaced and self.is_capitalised and line.label[0].islower()
             return is_stamped or not (is_midway and looks_wrapped)
-        if not _could_be_speaker(line) or has_function_word(line.label):
+        if not _could_be_speaker(line.shape, line.key, self._uses[line.key]) or (
+            has_function_word(line.label) and not kind_of(line.key)
+        ):
             return False
         if kind_of(line.key) == "machine" and line.shape.endswith(("colon", "bracket")):
             return not is_midway or not line.label[0].islower()

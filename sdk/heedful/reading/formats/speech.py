@@ -105,7 +105,9 @@ def _google(reply: Json) -> Iterator[_Piece]:
             pieces.append(piece._replace(speaker=_first(word, "speakerTag", "speaker_tag") or piece.speaker))
         earlier = by_channel.setdefault(channel, [])
         starts_again = earlier and pieces[0].start is not None and pieces[0][2:4] == earlier[0][2:4]
-        if pieces[0].speaker and (starts_again or not best.get("transcript")):
+        if pieces[0].speaker and (
+            starts_again or len(pieces) > 2 * len((best.get("transcript") or "").split())
+        ):
             earlier.clear()  # with diarization, the last result says everything again
         earlier += pieces
     for pieces in by_channel.values():
@@ -140,6 +142,10 @@ def _reader_for(reply: Json) -> Callable[[Json], Iterable[_Piece]] | None:
     return None
 
 
+def is_reply(value: object) -> bool:
+    return isinstance(value, Mapping) and "turns" not in value and _reader_for(value) is not None
+
+
 def read_reply(reply: Json) -> list[Utterance] | None:
     """None if no service writes this shape."""
     reader = _reader_for(reply)
@@ -159,7 +165,7 @@ def _utterances(pieces: list[_Piece]) -> list[Utterance]:
     distinct = {tuple(piece.text for piece in said): said for said in reversed(channels.values())}
     if len(distinct) < 2:
         return [phrase for said in distinct.values() for phrase in _phrases(said, "", True)]
-    phrases = []
+    phrases: list[Utterance] = []
     for said in distinct.values():
         channel = str(said[0].channel)
         is_shared = len({piece.speaker for piece in said} - {None}) > 1

@@ -36,14 +36,16 @@ class Table(NamedTuple):
 def table_header(head: Sequence[str]) -> Header | None:
     """The header among a file's first lines, or made-up names for a table that lacks a known one."""
     header = find_header(head, is_header)
-    if header and not any(cues.is_personal(line) and ":" in line for line in head[: header.line]):
+    if header and sum(cues.is_personal(line) and ":" in line for line in head[: header.line]) < 2:
         is_prose = f"{header.delimiter} " in head[header.line] and header.delimiter in ",;"
         if not is_prose or not _PLAIN_NAMES.isdisjoint(header.names):
             return header
     lines = [line for line in head if line.strip() and len(line) < 100_000]
     if len(lines) > 1 and column_name(lines[0]) == "text":
         return Header(head.index(lines[0]), ",", ["text"])
-    for delimiter in DELIMITERS if len(lines) > 2 else "":
+    for delimiter in DELIMITERS:
+        if sum(delimiter in line for line in lines) < max(3, 0.8 * len(lines)):
+            continue
         rows = [split_line(line, delimiter) for line in lines]
         is_typed = re.compile(rf"[{delimiter}](?! )").search  # prose puts a space after its commas
         widths = Counter(len(row) for row, line in zip(rows, lines, strict=True) if is_typed(line))
@@ -77,7 +79,11 @@ def read_table(header: Header, lines: Iterable[str]) -> Table:
     seen = (
         Counter(row[columns.speaker].strip() for row in sample) if columns.speaker is not None else Counter()
     )
-    speakers = {name for name, count in seen.items() if count > 1 and is_name(name)}
+    speakers = {
+        name
+        for name, count in seen.items()
+        if count > 1 and is_name(name) and column_name(name) not in header.names
+    }
 
     def is_row(cells: list[str]) -> bool:
         if len(cells) < width:
@@ -99,7 +105,11 @@ def _mended(
     width, text = len(header.names), columns.text
     previous: list[str] | None = None
     for cells in rows:
-        speaker = cells[columns.speaker].strip() if columns.speaker in range(len(cells)) else ""
+        speaker = (
+            cells[columns.speaker].strip()
+            if columns.speaker is not None and columns.speaker < len(cells)
+            else ""
+        )
         if speaker not in known:
             first = next((cell.strip() for cell in cells if cell.strip()), None)
             is_footer = first and _FOOTER.match(first) and not cues.is_personal(" ".join(cells))
@@ -112,9 +122,8 @@ def _mended(
             if previous and (is_cut or (is_prose and not is_standard(key_of(speaker)) and text == width - 1)):
                 previous[text] += " " + header.delimiter.join(cells)
                 continue
-        if len(cells) > text and column_name(cells[text]) == header.names[text] != "":
-            if [column_name(cell) for cell in cells] == header.names:
-                continue
+        if speaker not in known and [column_name(cell) for cell in cells] == header.names:
+            continue
         while len(cells) > width and not cells[-1].strip():
             cells.pop()
         if len(cells) > width:
@@ -167,7 +176,7 @@ def _in_order(utterances: list[Utterance], places: Sequence[float | None]) -> li
     """Undo a sort by speaker or by anything else. A clock that starts again is no reason to reorder."""
     known = [place for place in places if place is not None]
     speakers = [utterance.speaker for utterance in utterances]
-    if len(known) < len(places) or None in speakers:
+    if len(known) < len(places) or None in speakers or 2 * len(set(known)) < len(known):
         return utterances
     is_grouped = sum(a != b for a, b in pairwise(speakers)) < len(set(speakers))
     if is_grouped or sum(a > b for a, b in pairwise(known)) > len(known) / 4:

@@ -10,9 +10,10 @@ from heedful.reading.formats.lines import Line, parse_line, take_stamps_after_la
 from heedful.reading.formats.speakers import find_speakers
 from heedful.reading.labels import is_standard, key_of, kind_of
 from heedful.reading.repeats import without_repeats
-from heedful.reading.utterance import Options, Utterance, seconds
+from heedful.reading.utterance import Doubtful, Options, Utterance, seconds
 from heedful_runtime.errors import InputError
 
+_ABOUT_ANOTHER = re.compile(r"\b(?:he|she|him|her|his|they|you)\b", re.I)
 _LABEL_MIDWAY = re.compile(
     r"(?<=\s)(?:\[[\d:.]{4,12}\] )?(?P<label>\[?(?:Dr\.? )?[A-Z][\w'’-]{0,20}(?: [A-Z\d][\w'’-]{0,20})?\]?): "
 )
@@ -34,10 +35,10 @@ def read_text(text: str, options: Options) -> list[Utterance]:
 def _lines(text: str) -> list[Line]:
     lines = []
     opens = True
-    for raw in text.splitlines():
-        raw = raw.replace("\xa0", " ").strip()
+    for number, raw in enumerate(map(str.strip, text.splitlines()), 1):
         if raw and not front_matter.is_notice(raw):
             lines.append(parse_line(raw, opens))
+            lines[-1].number = number
             opens = False
         else:
             opens = opens or not raw
@@ -69,6 +70,7 @@ def read_lines(lines: Sequence[Line], options: Options) -> list[Utterance]:
     labelled = [index for index, speaker in enumerate(speakers) if speaker]
     if not _is_conversation(body, speakers, labelled, options):
         return list(_utterances(lines, [None] * len(lines)))
+    _check_doubtful(body, speakers)
     first, stop = labelled[0], len(body)
     if body[0].end is None:  # every line of a caption is speech
         first, stop = front_matter.first_speech(body[:first]), front_matter.body_stop(body, labelled[-1])
@@ -81,6 +83,18 @@ def read_lines(lines: Sequence[Line], options: Options) -> list[Utterance]:
     else:
         first = 0
     return list(_utterances(body[first:stop], speakers[first:stop]))
+
+
+def _check_doubtful(lines: Sequence[Line], speakers: Sequence[str | None]) -> None:
+    """A lone "Word:" under a turn is a companion only if it reads like one: about him or her, or to you."""
+    if sum(not isinstance(speaker, Doubtful | None) for speaker in speakers) < 3:
+        return
+    for line, speaker in zip(lines, speakers, strict=True):
+        if isinstance(speaker, Doubtful) and not line.opens and not _ABOUT_ANOTHER.search(line.said):
+            raise InputError(
+                f"Line {line.number or 'of a caption'} starts with a word and a colon, which may be a third "
+                "speaker or part of the turn above. Join it to the line above, or label it 'Companion:'."
+            )
 
 
 def _without_avatars(lines: Sequence[Line]) -> list[Line]:
@@ -115,13 +129,21 @@ def _is_conversation(
     has_role = any(map(is_standard, keys))
     if options.single_speaker:
         return opens_with_label and has_role
-    if first.shape == "bare" and not has_role:
-        said = sum(len(line.text.split()) for line, name in zip(lines, speakers, strict=True) if not name)
-        return len(keys) > 1 and said > 3 * len(labelled)
+    if first.shape != "colon":  # so weak a sign that two speakers must both recur, or both have roles
+        uses = Counter(lines[index].key for index in labelled)
+        said = sum(
+            len((line.said if name else line.text).split())
+            for line, name in zip(lines, speakers, strict=True)
+        )
+        is_plain = sum(
+            count > (1 if opens_with_label else 3) for count in uses.values()
+        ) > 1 and said > 3 * len(labelled)
+        return is_plain or (opens_with_label and has_role and (len(keys) > 1 or first.shape != "dash"))
     if has_role:
         return opens_with_label or len(labelled) > 1
     if len(labelled) == len(keys):  # nobody speaks twice
-        return opens_with_label and len(keys) > 1 and any(cues.asks(line.text) for line in lines)
+        is_exchange = len(labelled) == len(lines) or any(cues.asks(line.said or line.text) for line in lines)
+        return opens_with_label and len(keys) > 1 and is_exchange
     return len(keys) > 1 or opens_with_label
 
 
@@ -131,18 +153,29 @@ def _could_be_said(stamp: str) -> bool:
 
 def _utterances(lines: Sequence[Line], speakers: Sequence[str | None]) -> Iterator[Utterance]:
     """A line with a time of its own, or a new paragraph, starts an utterance whose speaker is not given."""
-    stamps_are_usual = sum(bool(line.stamp) and _could_be_said(line.stamp) for line in lines) >= max(
-        3, len(lines) / 10
+    named = set(filter(None, speakers))
+    stamps = sum(
+        _could_be_said(line.stamp) and bool(speaker or not named or not line.after_stamp)
+        for line, speaker in zip(lines, speakers, strict=True)
+        if line.stamp
     )
-    is_machine_written = any(speaker and speaker.startswith("SPEAKER_") for speaker in speakers[:20])
+    stamps_are_usual = stamps >= max(3, len(lines) / 10, sum(map(bool, speakers)) / 2)
+    # WhisperX leaves out the label where it heard no one; a typist may label only one party.
+    lines_stand_alone = len(named) == 1 or any(speaker.startswith("SPEAKER_") for speaker in named)
     head: Utterance | None = None
     parts: list[str] = []
     is_under_heading = False
     for line, speaker in zip(lines, speakers, strict=True):
-        has_stamp = bool(line.stamp and (speaker or stamps_are_usual or not _could_be_said(line.stamp)))
+        if not speaker and named and front_matter.is_aside(line):
+            continue
+        is_heading = (
+            line.opens and not line.after_stamp and bool(parts or not head)
+        )  # Otter's, without a name
+        is_time = speaker or stamps_are_usual or is_heading
+        has_stamp = bool(line.stamp and (is_time or not _could_be_said(line.stamp)))
         start = seconds(line.stamp) if has_stamp else line.start
         text = line.said if speaker else line.after_stamp if has_stamp else line.text
-        is_new_line = is_machine_written and line.start is None and parts and cues.ends_sentence(parts[-1])
+        is_new_line = lines_stand_alone and line.start is None and parts and cues.ends_sentence(parts[-1])
         starts_anew = has_stamp or ((line.opens or is_new_line) and not is_under_heading)
         if head and not parts and not (speaker and head.speaker):
             start = head.start if start is None else start
