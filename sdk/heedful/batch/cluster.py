@@ -1,5 +1,7 @@
 """Workers on a Dask cluster. This is the only code in Heedful that sends a transcript over a network."""
 
+import gc
+import logging
 import time
 import uuid
 from typing import Any
@@ -17,6 +19,7 @@ except ImportError:
 CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 120
 _POLL_SECONDS = 2
+_CLIENT_LOG = logging.getLogger("distributed.client")
 
 
 class ClusterError(HeedfulError):
@@ -30,13 +33,8 @@ class Cluster(Workers):
         self._address = printable(address)
         self._last_count = 0
         self._counted = float("-inf")
-        try:
-            self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise ClusterError(
-                f"Cannot reach a Dask scheduler at {self._address}. Check that `dask scheduler` runs there, "
-                f"and any TLS settings. Dask said: {printable(str(error))}"
-            ) from None
+        self._client = self._connect(address)
+        _CLIENT_LOG.disabled = True  # it would add pages of traceback to a ClusterError
 
     @property
     def count(self) -> int:
@@ -70,6 +68,18 @@ class Cluster(Workers):
 
     def close(self) -> None:
         self._client.close()
+        _CLIENT_LOG.disabled = False
+
+    def _connect(self, address: str) -> Any:
+        try:
+            return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            cause = printable(str(error))
+        gc.collect()  # a failed client that is still there at exit holds it up for 20 seconds
+        raise ClusterError(
+            f"Cannot reach a Dask scheduler at {self._address}. Check that `dask scheduler` runs there, "
+            f"and any TLS settings. Dask said: {cause}"
+        )
 
     def _threads(self) -> int:
         """Workers come and go, so they are counted again every few seconds."""
