@@ -37,7 +37,7 @@ def exchange(question, reply):
 
 
 def changed(interview, **fields):
-    return interview.model_copy(update=fields)
+    return Interview(**dict(interview) | fields)
 
 
 def write(path, interviews):

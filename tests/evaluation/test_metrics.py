@@ -90,8 +90,9 @@ def test_an_abstention_ranks_as_the_median():
 
 
 def test_a_perfect_small_sample_keeps_its_doubt():
-    found = measure(PEOPLE[:12], predictions(4 * LABELS[:12] - 2), by=()).metrics["sensitivity"]
-    assert (found.value, found.low) == pytest.approx((1, 0.025 ** (1 / 6)))
+    found = measure(PEOPLE[:12], predictions(4 * LABELS[:12] - 2), by=()).metrics
+    for name in ("sensitivity", "auc"):
+        assert (found[name].value, found[name].low) == pytest.approx((1, 0.025 ** (1 / 6)))
 
 
 def test_subgroups_count_everyone_and_name_no_rare_value():

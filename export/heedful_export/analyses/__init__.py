@@ -45,15 +45,18 @@ class Analyses:
         self._curves: dict[str, list[list[float]]] = {}
         self.quotes: list[Table] = []
 
+    def reads(self, run: int) -> bool:
+        """Whether the model of this run, counted from 0, must be kept. A fine-tuned one is large."""
+        return run == 0 or "length" in self._names
+
     def add(self, study: Study) -> None:
-        arch = study.runs[0].pipeline.manifest.arch
-        names = [name for name in self._names if arch.startswith(_SUITS[name])]
+        names = [name for name in self._names if study.arch.startswith(_SUITS[name])]
         if "categories" in names:
             categories = Categories(study)
             self._sections.append(categories.section())
             self.quotes += categories.quotes() if self._quoting else []
         if "learning" in names:
-            self._curves[study.name] = mean_curve(study.runs)
+            self._curves[study.name] = mean_curve(study)
         for name, analyse in (("ablation", ablation), ("topics", topics), ("length", length_effects)):
             if name in names:
                 self._sections.append(analyse(study))

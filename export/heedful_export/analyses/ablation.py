@@ -12,7 +12,9 @@ def ablation(study: Study) -> Section:
     assert study.refit
     measured = {}
     for name, changes in {"whole model": {}, **_VARIANTS}.items():
-        runs = [study.refit(split, changes) for split in study.splits] if changes else study.runs
+        runs = (
+            [study.refit(split, {"settings": changes}) for split in study.splits] if changes else study.runs
+        )
         interviews = [interview for run in runs for interview in run.test]
         measured[name] = measure(interviews, [found for run in runs for found in run.predictions], by=())
     table = metrics_table("", measured, ("auc", "f1_positive", "f1_negative", "macro_f1"))

@@ -42,7 +42,7 @@ class Categories:
 
     def __init__(self, study: Study) -> None:
         self._study, self._run = study, study.runs[0]
-        self._answers = list(categorised(self._run.pipeline, study.corpus, study.memo))
+        self._answers = list(categorised(self._run.pipeline(), study.corpus, study.memo))
         by_category = defaultdict(list)
         for answer in self._answers:
             by_category[answer.category].append(answer)
@@ -93,9 +93,13 @@ class Categories:
         if study.refit:
             split = study.splits[0]
             seeds = range(split.seed + 1, split.seed + 1 + _OTHER_SEEDS)
-            runs = {split.seed: self._run} | {seed: study.refit(split, {"seed": seed}) for seed in seeds}
+            runs = {split.seed: self._run} | {
+                seed: study.refit(split, {"seed": seed, "calibrate": False}) for seed in seeds
+            }
         assigned = {
-            seed: {a.exchange.prompt: a.category for a in categorised(run.pipeline, study.corpus, study.memo)}
+            seed: {
+                a.exchange.prompt: a.category for a in categorised(run.pipeline(), study.corpus, study.memo)
+            }
             for seed, run in runs.items()
         }
         rows = []

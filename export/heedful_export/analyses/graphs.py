@@ -1,25 +1,26 @@
 """Topics and learning curves (Agarwal et al. 2024, figures 5 and 3)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
-from heedful_export.analyses.study import Run, Study
+from heedful_export.analyses.study import Study
 from heedful_export.evaluation.sections import Chart, Section
-from heedful_export.evaluation.tables import Table
+from heedful_export.evaluation.splits import with_validation
+from heedful_export.evaluation.tables import Cell, Table
 from heedful_runtime.keywords import Topics
 
 _WORDS_SHOWN = 8
 
 
 def topics(study: Study) -> Section:
-    pipeline = study.runs[0].pipeline
-    assert pipeline.manifest.graph
-    parts = pipeline.manifest.graph.topics
+    bundle = study.runs[0].bundle
+    assert bundle and bundle.manifest.graph
+    parts = bundle.manifest.graph.topics
     views = ("Interviewer", "Participant") if len(parts) == 2 else ("Both speakers",)
     tables = []
     for view, part in zip(views, parts, strict=True):
-        model = Topics(pipeline.bundle.parts.arrays(part))
+        model = Topics(bundle.parts.arrays(part))
         rows = (
             (number, ", ".join(model.words[i] for i in np.argsort(-weights)[:_WORDS_SHOWN] if weights[i] > 0))
             for number, weights in enumerate(model.components, 1)
@@ -30,8 +31,11 @@ def topics(study: Study) -> Section:
     return Section.of(f"Topics: {study.name}", tables, note)
 
 
-def mean_curve(runs: Sequence[Run]) -> list[list[float]]:
+def mean_curve(study: Study) -> list[list[float]]:
     """Each epoch's training loss and validation macro-F1, averaged over the runs. NaN stands for none."""
+    runs, first = study.runs, study.splits[0]
+    if first.validation is None and study.refit:
+        runs = [study.refit(with_validation(study.corpus, first), {"calibrate": False})]
     epochs = min(len(run.curve) for run in runs)
     curves = np.array([[point[1:] for point in run.curve[:epochs]] for run in runs], float)
     means: list[list[float]] = curves.mean(axis=0).tolist()
@@ -46,10 +50,14 @@ def learning_curves(curves: Mapping[str, list[list[float]]]) -> Section:
         for name, own in curves.items()
     }
     best = {name: max(own, key=lambda point: point[1], default=(None, None)) for name, own in f1s.items()}
-    rows = ((name, len(own), own[-1][0], *best[name]) for name, own in curves.items() if own)
+    rows: list[tuple[Cell, ...]] = [(name, len(own), own[-1][0], *best[name]) for name, own in curves.items()]
+    note = (
+        "Means over the runs. Cross-validation has no validation data, so its curves come from one more fit, "
+        "on four fifths of the first fold's training people."
+    )
     items: list[Table | Chart] = [
         Table.of("", ("", "Epochs", "Last loss", "Best epoch", "Its macro-F1"), rows),
         Chart.of("Validation macro-F1", "Epoch", "Macro-F1", f1s),
         Chart.of("Training loss", "Epoch", "Loss", losses),
     ]
-    return Section.of("Learning curves", items, "Means over the runs. The test parts play no part.")
+    return Section.of("Learning curves", items, note)

@@ -14,7 +14,7 @@ from heedful_export.evaluation.measurement import Estimate, roc_of
 from heedful_export.evaluation.metrics import with_medians
 from heedful_export.evaluation.predictions import ungated_score
 from heedful_export.evaluation.sections import Chart, Section
-from heedful_export.evaluation.tables import Table
+from heedful_export.evaluation.tables import Cell, Table
 from heedful_export.progress import progress
 from heedful_runtime.calibration import log_ratio
 from heedful_runtime.encoder import Memo
@@ -54,8 +54,11 @@ class _Person:
 
 def length_effects(study: Study) -> Section:
     # With several seeds, each interview is taken from the first run that tested it.
-    tested = {i.id: (i, run.pipeline) for run in reversed(study.runs) for i in run.test}
-    people = [_scored(*pair) for pair in progress(tested.values(), description="Gating")]
+    tested: dict[str, _Person] = {}
+    for run in study.runs:
+        pipeline, fresh = run.pipeline(), [i for i in run.test if i.id not in tested]
+        tested |= {i.id: _scored(i, pipeline) for i in progress(fresh, description="Gating")}
+    people = list(tested.values())
     wholes = [person.whole for person in people]
     several = [person.answers for person in people if len(person.answers) > 1]
     overall = {"interview": _curve(wholes), "answer": _curve([a for p in people for a in p.answers])}
@@ -153,7 +156,7 @@ def _rocs(wholes: Sequence[_Text], gates: Sequence[int]) -> Chart:
     return Chart.of("ROC by gate", "1 - specificity", "Sensitivity", series, "roc")
 
 
-def _halves(people: Sequence[_Person]) -> Iterator[tuple[str | int | float | None, ...]]:
+def _halves(people: Sequence[_Person]) -> Iterator[tuple[Cell, ...]]:
     for low, high in pairwise(_HALVED_LENGTHS):
         found = [
             (p.whole.interview, *pair) for p in people for words, *pair in p.halves if low <= words < high

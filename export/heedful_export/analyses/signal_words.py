@@ -21,7 +21,7 @@ _SHOWN = 10
 
 def signal_words(study: Study, prompts: Mapping[int, Floats]) -> Table:
     """`prompts` holds the vector of one typical prompt for each category."""
-    pipeline, words = study.runs[0].pipeline, _common_words(study.corpus)
+    pipeline, words = study.runs[0].pipeline(), _common_words(study.corpus)
     rows = []
     if count := min(_SHOWN, len(words) // 2):
         encoder = pipeline.encoder

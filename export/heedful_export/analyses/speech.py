@@ -8,7 +8,7 @@ import numpy as np
 from heedful_export.analyses.study import CLASSES, class_means
 from heedful_export.corpus.gating import answers_of, words_of
 from heedful_export.evaluation.sections import Chart, Section
-from heedful_export.evaluation.tables import Table
+from heedful_export.evaluation.tables import Cell, Table
 from heedful_runtime.transcript import Interview
 
 _LEAST_PER_POINT = 5
@@ -31,7 +31,7 @@ def _distributions(lengths: Lengths) -> Iterator[Table | Chart]:
         "Words per answer": [(i, count) for i, words in lengths for count in words],
     }
     shares = np.linspace(0, 0.99, 34)
-    rows = []
+    rows: list[tuple[Cell, ...]] = []
     for unit, values in units.items():
         by_class = {name: [n for i, n in values if i.label == label] for label, name in CLASSES.items()}
         by_class = {name: own for name, own in by_class.items() if own}

@@ -16,6 +16,7 @@ from heedful_export.evaluation.predictions import Prediction
 from heedful_export.evaluation.significance import p_text, t_test
 from heedful_export.evaluation.splits import Split
 from heedful_export.evaluation.tables import Cell
+from heedful_runtime.bundle import Bundle
 from heedful_runtime.encoder import Memo
 from heedful_runtime.pipeline import Pipeline
 from heedful_runtime.transcript import Interview
@@ -27,17 +28,23 @@ CLASSES = {1: "positive", 0: "negative"}
 class Run:
     """A model and interviews that it never saw. `curve` holds each epoch's step, loss and dev macro-F1."""
 
-    pipeline: Pipeline
+    bundle: Bundle | None
     test: Sequence[Interview]
     predictions: Sequence[Prediction]
     curve: Sequence[tuple[int, float, float | None]] = ()
+    validation: Sequence[Prediction] = ()
+
+    def pipeline(self) -> Pipeline:
+        assert self.bundle, "Analyses.reads did not ask for this run's model"
+        return Pipeline(self.bundle)
 
 
 @dataclass(frozen=True, repr=False)
 class Study:
-    """One model's runs. `refit` trains it on a split with some settings changed; a bundle has none."""
+    """One model's runs. `refit` trains it on a split with some options changed; a bundle has none."""
 
     name: str
+    arch: str
     corpus: Sequence[Interview]
     runs: Sequence[Run]
     memo: Memo = field(default_factory=dict)
@@ -56,7 +63,7 @@ def auc_of(interviews: Sequence[Interview], scores: Numbers) -> Estimate | None:
 
 
 def shown(estimate: Estimate | None) -> Cell:
-    return estimate and f"{estimate}"
+    return f"{estimate}" if estimate else None
 
 
 def class_means(values: Iterable[tuple[Interview, float]]) -> tuple[Cell, Cell, Cell]:

@@ -1,4 +1,7 @@
-"""Measuring, calibrating and describing models. Needs the `evaluate` extra, and never imports torch."""
+"""Measuring, calibrating and describing models. Needs the `evaluate` extra.
+
+Only a call to `compare` imports torch.
+"""
 
 from heedful_runtime.errors import MissingExtraError
 
@@ -9,6 +12,7 @@ except ImportError:
 
 from heedful_export.evaluation.calibration import Policy, fit_calibration, is_informative
 from heedful_export.evaluation.cards import card
+from heedful_export.evaluation.comparing import compare
 from heedful_export.evaluation.evaluating import evaluate
 from heedful_export.evaluation.fingerprints import fingerprints_of, seen_in
 from heedful_export.evaluation.measurement import Estimate, Measurement, measure
@@ -22,6 +26,7 @@ __all__ = [
     "Prediction",
     "Results",
     "card",
+    "compare",
     "evaluate",
     "fingerprints_of",
     "fit_calibration",

@@ -11,7 +11,6 @@ from heedful_export.corpus import folds, labels_of
 from heedful_export.evaluation.calibration import Array, Policy, fit_calibration
 from heedful_export.evaluation.predictions import Prediction
 from heedful_export.evaluation.splits import Split
-from heedful_runtime.result import Outcome
 from heedful_runtime.transcript import Interview, Role
 
 PROMPT_ONLY = "prompt-only TF-IDF"
@@ -30,18 +29,20 @@ def baselines(
         model = _WordModel(interviews, role)
         found[name] = [p for split in splits for p in model.predict(split, policy, prevalence)]
     labels, random = labels_of(interviews), np.random.default_rng(splits[0].seed)
-    found[RANDOM] = [
-        _guess(draw, labels[split.known].mean())
-        for split in splits
-        for draw in random.random(len(split.test))
-    ]
+    found[RANDOM] = [p for s in splits for p in _guesses(labels[s.test], labels[s.known].mean(), random)]
     return found
 
 
-def _guess(draw: float, share: float) -> Prediction:
-    """Calls people positive as often as the training data does."""
-    outcome: Outcome = "elevated" if draw > 1 - share else "not_elevated"
-    return Prediction(draw, share, outcome, outcome == "elevated")
+def _guesses(labels: Array, share: float, random: np.random.Generator) -> list[Prediction]:
+    """What guessing at the training share gives on average: that share of each class is called positive.
+
+    One real draw would be no yardstick, since on 80 people its AUC can reach 0.65.
+    """
+    called = np.zeros(len(labels), bool)
+    for label in (0, 1):
+        rows = random.permutation(np.flatnonzero(labels == label))
+        called[rows[: int(share * len(rows) + random.random())]] = True
+    return [Prediction(0.0, share, "elevated" if yes else "not_elevated", yes) for yes in called.tolist()]
 
 
 class _WordModel:

@@ -79,7 +79,9 @@ def evaluate(
         if beside
         else f" Baselines need {_FOLDS} people of each class, so there are none."
     )
-    found.add(Study(manifest.name, interviews, [Run(pipeline, interviews, predictions)]))
+    found.add(
+        Study(manifest.name, manifest.arch, interviews, [Run(pipeline.bundle, interviews, predictions)])
+    )
     results = Results.of(
         interviews,
         models,

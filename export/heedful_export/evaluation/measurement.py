@@ -105,9 +105,10 @@ def _estimates(sample: Sample, seed: int) -> dict[str, Estimate]:
         if not math.isnan(value)
     }
     # Resampling ten right answers of ten finds no doubt at all; the exact binomial interval does.
-    for name, (_, among) in shares(sample).items():
-        if name in estimates and (value := estimates[name].value) in (0, 1):
-            people = len(set(sample.person[among]))
+    trials = {name: len(set(sample.person[among])) for name, (_, among) in shares(sample).items()}
+    trials["auc"] = min(trials["sensitivity_overall"], trials["specificity_overall"])  # separate pairs
+    for name, people in trials.items():
+        if name in estimates and (value := round(estimates[name].value, 9)) in (0, 1):
             low, high = binomtest(int(value) * people, people).proportion_ci()
             estimates[name] = Estimate(value=value, low=low, high=high)
     return estimates

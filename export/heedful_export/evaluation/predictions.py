@@ -46,7 +46,7 @@ class Prediction:
             probability_of(raw, calibration, prevalence or calibration.prevalence),
             outcome_of(raw, calibration, flagged),
             ratio >= (calibration.lower + calibration.upper) / 2,
-            calibration.phq and phq_of(raw, calibration.phq),
+            phq_of(raw, calibration.phq) if calibration.phq else None,
             raw,
             flagged,
         )

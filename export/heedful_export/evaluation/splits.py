@@ -12,7 +12,7 @@ from heedful_runtime.transcript import Interview
 
 @dataclass(frozen=True)
 class Split:
-    """Rows of the corpus. Without `validation`, training sets its own aside."""
+    """Rows of the corpus. Without `validation`, training sets its own aside if it needs any."""
 
     train: Array
     test: Array
@@ -34,7 +34,8 @@ def random_splits(interviews: Sequence[Interview], seeds: Sequence[int]) -> list
     splits = []
     for seed in seeds:
         test = np.sort(np.concatenate([rows for _, rows in folds(interviews, 10, seed)[:3]]))
-        splits.append(_validated(interviews, np.setdiff1d(np.arange(len(interviews)), test), test, seed))
+        train = np.setdiff1d(np.arange(len(interviews)), test)
+        splits.append(with_validation(interviews, Split(train, test, seed)))
     return splits
 
 
@@ -46,12 +47,15 @@ def marked_split(interviews: Sequence[Interview], seed: int) -> Split | None:
     )
     if not len(test):
         return None
-    return Split(train, test, seed, dev) if len(dev) else _validated(interviews, train, test, seed)
+    return (
+        Split(train, test, seed, dev) if len(dev) else with_validation(interviews, Split(train, test, seed))
+    )
 
 
-def _validated(interviews: Sequence[Interview], known: Array, test: Array, seed: int) -> Split:
-    train, validation = holdout(rows_of(interviews, known), seed)
-    return Split(known[train], test, seed, known[validation])
+def with_validation(interviews: Sequence[Interview], split: Split) -> Split:
+    """A fifth of the training people become the validation data."""
+    train, validation = holdout(rows_of(interviews, split.train), split.seed)
+    return Split(split.train[train], split.test, split.seed, split.train[validation])
 
 
 def rows_of(interviews: Sequence[Interview], rows: Array) -> list[Interview]:

@@ -23,7 +23,7 @@ def summary_of(
     leaders = sorted(models, key=lambda name: -models[name].metrics["auc"].value)[:_MOST_CURVES]
     drawn = {name: found for name, found in everything.items() if name in leaders or name in baselines}
     best = f" (best {_MOST_CURVES} models)" if len(models) > _MOST_CURVES else ""
-    screening = [
+    screening: list[Table | Chart] = [
         metrics_table("", everything, ("auc", "brier", "sensitivity", "specificity"), note=SCREENING_NOTE),
         metrics_table("Decisions", everything, ("ppv", "npv", "undecided", "insufficient")),
         metrics_table(

@@ -81,8 +81,10 @@ def metrics_table(
         if counts:
             yield from (figures.interviews, figures.positives)
         for name in names:
-            estimate = figures.metrics.get(name)
-            yield estimate and (f"{estimate}" if intervals is None or name in intervals else estimate.value)
+            if not (estimate := figures.metrics.get(name)):
+                yield None
+            else:
+                yield f"{estimate}" if intervals is None or name in intervals else estimate.value
 
     header = ["", *(["Interviews", "Positive"] if counts else []), *(HEADINGS[name] for name in names)]
     return Table.of(title, header, ([label, *cells(figures)] for label, figures in measured.items()), note)

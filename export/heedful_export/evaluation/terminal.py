@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from heedful_export.evaluation.sections import Section
 from heedful_export.evaluation.tables import printable
@@ -17,9 +18,10 @@ def as_text(
         blocks += [_heading("Departures from the paper"), "\n".join(_wrapped(f"- {d}") for d in departures)]
     for section in sections:
         blocks += [_heading(section.title), _wrapped(section.note)]
-        for table in section.tables:
+        for table, following in zip_longest(section.tables, section.tables[1:]):
             blocks.append("\n".join(filter(None, [printable(table.title), table.text()])))
-        blocks += map(_wrapped, dict.fromkeys(table.note for table in section.tables))
+            if not following or following.note != table.note:
+                blocks.append(_wrapped(table.note))
     return "\n\n".join(filter(None, blocks))
 
 
