@@ -59,6 +59,7 @@ def compare(
     archs = [name for given in [*(arch or []), *(more_archs or [])] for name in given.split(",")]
     if not archs and protocol is ProtocolName.CV:
         raise typer.BadParameter("Name the architectures to compare, or all.", param_hint="--arch")
+    import heedful_export.training  # noqa: F401 (first, so that a missing extra is named as `export`)
     from heedful_export import evaluation
     from heedful_export.corpus import load_corpus
     from heedful_export.evaluation.output import Output

@@ -43,9 +43,25 @@ def test_default_leaves_a_quarter_of_new_people_undecided_and_balances_the_rest(
 def test_targets_are_met(sensitivity, specificity):
     scores, labels = normal_scores(500)
     found = outcomes(scores, fit_calibration(scores, labels, policy=Policy(sensitivity, specificity)))
-    assert (found[labels == 1] != "not_elevated").mean() >= (sensitivity or 0.5)
-    assert (found[labels == 0] != "elevated").mean() >= (specificity or 0.4)
+    decided = found != "indeterminate"
+    assert (found[decided & (labels == 1)] == "elevated").mean() >= (sensitivity or 0.5)
+    assert (found[decided & (labels == 0)] == "not_elevated").mean() >= (specificity or 0.4)
     assert ("indeterminate" in found) == (sensitivity == 0.95)
+
+
+def test_targets_leave_as_few_undecided_as_possible():
+    scores, labels = normal_scores(80)
+    ranked = labels[np.argsort(scores)]
+
+    def meets(below, above):
+        caught, cleared = above.sum(), (1 - below).sum()
+        return caught >= 0.9 * (caught + below.sum()) and cleared >= 0.9 * (cleared + (1 - above).sum())
+
+    fewest = min(
+        high - low for high in range(81) for low in range(high + 1) if meets(ranked[:low], ranked[high:])
+    )
+    found = outcomes(scores, fit_calibration(scores, labels, policy=Policy(0.9, 0.9)))
+    assert 0 < (found == "indeterminate").sum() == fewest
 
 
 def test_separable_scores_give_a_modest_slope_and_decide_everyone():

@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import f1_score
 from typer.testing import CliRunner
 
-from evaluation.invented import FOLLOW_UP, HIGH, LOW, QUESTIONS, changed, people, write
+from evaluation.invented import FOLLOW_UP, HIGH, LOW, OTHER, QUESTIONS, changed, people, write
 from heedful import HeedfulError
 from heedful_cli import app
 from heedful_export.corpus import person_of
@@ -47,7 +47,17 @@ def runs(monkeypatch):
     return seen
 
 
-def test_shuffled_labels_give_chance_through_search_tuning_and_calibration():
+@pytest.fixture(scope="module")
+def vectors(tmp_path_factory):
+    """A word-vector file: an axis for mood, and one for each word."""
+    words = f"{LOW} {HIGH} {OTHER} mood sleeping weekend therapy".split()
+    moods = [(word in LOW.split()) - (word in HIGH.split()) for word in words]
+    path = tmp_path_factory.mktemp("vectors") / "vectors.txt"
+    np.savetxt(path, np.column_stack([words, moods, np.eye(len(words))]), "%s")
+    return path
+
+
+def test_shuffled_labels_give_chance_through_search_tuning_and_calibration(vectors):
     # Everyone is there twice, so a model that was tested on people it had seen would score far higher.
     interviews = people(60, telling=True)
     labels = random.Random(0).sample([i.label for i in interviews], len(interviews))
@@ -57,7 +67,7 @@ def test_shuffled_labels_give_chance_through_search_tuning_and_calibration():
         for copy in range(2)
     ]
     results = compare(
-        twice, ["jlpc", "similarity"], folds=2, encoder="words", settings={**QUICK, "steps": 12}
+        twice, ["jlpc", "similarity"], folds=2, encoder=vectors, settings={**QUICK, "steps": 12}
     )
     for found in (results.models | results.baselines).values():
         assert found.metrics["auc"].low <= 0.5 <= found.metrics["auc"].high
@@ -161,7 +171,7 @@ def test_multi_view_protocol(monkeypatch, runs):
 
 
 @pytest.fixture(scope="module")
-def jlpc():
+def jlpc(vectors):
     interviews = people(56, signal=1)
     for number, interview in enumerate(interviews[:8]):  # mislabelled, so that there are errors to quote
         turns = [
@@ -170,7 +180,7 @@ def jlpc():
         mixed = [turn for pair in zip(interview.turns[::2], turns, strict=True) for turn in pair]
         interviews[number] = changed(interview, label=1 - interview.label, turns=mixed)
     analyses = ["categories", "ablation", "learning"]
-    options = {"folds": 2, "calibrate": False, "encoder": "words", "settings": QUICK}
+    options = {"folds": 2, "calibrate": False, "encoder": vectors, "settings": QUICK}
     return compare(interviews, ["jlpc"], analyses=analyses, quotes=True, **options)
 
 

@@ -28,9 +28,8 @@ _OUT_OF_REACH = 1000.0
 class Policy:
     """How the two thresholds are set. With nothing given, a quarter is left undecided.
 
-    sensitivity: at least this share of positives lies at or above the lower threshold.
-    specificity: at least this share of negatives lies below the upper threshold.
-        Either one alone gives a single threshold.
+    sensitivity, specificity: targets among the decided, met with as few undecided as possible. Either one
+        alone gives a single threshold.
     undecided: the share to leave between the thresholds, placed to balance sensitivity and specificity
         among the decided. Fewer are left if the classes overlap less than that.
     """
@@ -115,15 +114,30 @@ def _thresholds(ratios: Array, positive: Array, policy: Policy) -> tuple[float, 
     if policy.sensitivity is None and policy.specificity is None:
         share = DEFAULT_UNDECIDED if policy.undecided is None else policy.undecided
         lower, upper = _balanced_band(missed, cleared, share)
-        return cuts[lower], cuts[upper]
-    chosen = []
-    if policy.sensitivity:
-        chosen.append(cuts[(missed[-1] - missed) / missed[-1] >= policy.sensitivity][-1])
-    if policy.specificity:
-        chosen.append(cuts[cleared / cleared[-1] >= policy.specificity][0])
-    if chosen[0] > chosen[-1]:  # one threshold meets both targets
-        chosen = [sum(chosen) / 2]
-    return chosen[0], chosen[-1]
+    else:
+        lower, upper = _band_for_targets(missed, cleared, policy.sensitivity, policy.specificity)
+    return cuts[lower], cuts[upper]
+
+
+def _band_for_targets(
+    missed: Array, cleared: Array, sensitivity: float | None, specificity: float | None
+) -> tuple[int, int]:
+    """The two closest cuts that meet the targets among the decided."""
+    caught, alarmed = missed[-1] - missed, cleared[-1] - cleared
+
+    def meets(right: Array, wrong: Array, target: float | None) -> Array:
+        return np.flatnonzero(right >= (target or 0) * (right + wrong) - 1e-9)
+
+    lower, upper = meets(caught, missed, sensitivity)[-1], meets(cleared, alarmed, specificity)[0]
+    if lower >= upper:  # one threshold is enough
+        only = upper if sensitivity is None else lower if specificity is None else (lower + upper) // 2
+        return only, only
+    # Widening the band on one side takes right answers from the other, so repeat until both hold.
+    while True:
+        band = meets(caught[upper], missed, sensitivity)[-1], meets(cleared[lower], alarmed, specificity)[0]
+        if band == (lower, upper):
+            return band
+        lower, upper = band
 
 
 def _balanced_band(missed: Array, cleared: Array, share: float) -> tuple[int, int]:

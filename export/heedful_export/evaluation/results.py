@@ -26,6 +26,7 @@ from heedful_runtime.transcript import Frozen, Interview
 FORMAT_VERSION = 1
 _FEW_PEOPLE = 30
 _MANY_ABSTENTIONS = 0.25
+_MANY_UNDECIDED = 0.5
 
 Predictions = Mapping[str, Sequence[Prediction]]
 
@@ -125,5 +126,7 @@ def _warnings(
     for name, found in models.items():
         if (share := found.metrics["insufficient"].value) > _MANY_ABSTENTIONS:
             yield f"{name} abstained on {share:.0%} of the interviews, which count against it."
+        if (share := found.metrics["undecided"].value) > _MANY_UNDECIDED:
+            yield f"{name} left {share:.0%} undecided. Sensitivity and specificity hold only for the rest."
     if (people := smaller_class(interviews)) < _FEW_PEOPLE:
         yield f"The smaller class has only {people} people, so every figure, and its interval, is rough."
