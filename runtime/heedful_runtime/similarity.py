@@ -48,7 +48,7 @@ def similarity_graph(features: Features, thresholds: tuple[float, float], multi_
         edges[0::2, 1::2] = edges[1::2, 0::2] = exchanges[:, None] == exchanges
     else:
         edges = cosines(interleaved(features.prompts, features.answers)) >= thresholds[1]
-    present = interleaved(features.prompts.any(axis=1), np.ones(len(features), bool))
+    present = interleaved(np.count_nonzero(features.prompts, axis=1) > 0, np.ones(len(features), bool))
     edges &= present[:, None] & present
     np.fill_diagonal(edges, True)
     return edges.astype(np.float32)

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from heedful import HeedfulError
 from heedful_export.encoders import MINILM, MPNET, Choice
 from heedful_export.encoders.transformer import Transformer
-from heedful_export.training import Options, check_parity, fine_tune, fit, fit_run, settings_for
+from heedful_export.training import Options, check_parity, fine_tune, fit, fit_run, settings_for, train
 from heedful_runtime.encoder import Reading
 from heedful_runtime.features import cut_in_turn
 from heedful_runtime.pipeline import Pipeline
@@ -99,8 +99,8 @@ def test_length_gated_ships_the_tuned_encoder(tiny_bert, cache):
     )
 
 
-def test_the_bert_baseline_reads_prompts_and_answers_as_one_cut_sequence(tiny_bert, cache):
-    run = quickly(cache, arch="length-gated", encoder=tiny_bert, read_prompts=True, epochs=1)
+def test_the_bert_baseline_reads_prompts_and_answers_as_one_cut_sequence(tiny_bert, tmp_path):
+    run = train(people(), "length-gated", tmp_path, encoder=tiny_bert, read_prompts=True, epochs=1, folds=2)
     turns = turns_of("garden " * 20, "sad " * 15, "bus", "calm " * 15)
     analysis = Pipeline(run.bundle.changed(english_only=False)).analyse(turns, explain=True)
     garden, sad, calm = map(WORDS.index, ("garden", "sad", "calm"))

@@ -7,6 +7,7 @@ import onnx
 import pytest
 
 from heedful_export.training import ARCHITECTURES, check_parity, fit_head, settings_for
+from heedful_export.training.head_fitting import batch_of
 from heedful_runtime.errors import InputError, ModelError
 from heedful_runtime.head import Head
 from training.invented import people, random_features, random_head
@@ -43,6 +44,8 @@ def test_padding_and_batch_neighbours_change_nothing(head):
     alone = [head.scores([features])[0] for features in INTERVIEWS]
     assert np.ptp(alone) > 0.01
     assert head.scores(INTERVIEWS) == pytest.approx(alone, abs=1e-4)
+    padded = head.module(batch_of([head.inputs(features) for features in INTERVIEWS]))["score"]
+    assert padded.tolist() == pytest.approx(alone, abs=1e-4)
 
 
 @pytest.mark.parametrize("rows", [12, 280])

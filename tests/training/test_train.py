@@ -142,6 +142,15 @@ def test_a_corpus_in_another_language_lifts_the_language_gate(cache):
     assert not fit(rows, options, cache=cache).manifest.english_only
 
 
+@pytest.mark.parametrize("arch", ["jlpc-post", "similarity", "kcg-mv"])
+def test_a_corpus_with_no_prompts_a_silent_person_and_one_test_row(arch, tmp_path):
+    rows = [changed(interview, turns=interview.turns[1::2]) for interview in people(26)]
+    rows[0], rows[1] = changed(rows[0], turns=turns_of("Hello?", "...")), changed(rows[1], split="test")
+    result = train(rows, arch, tmp_path / "model", **QUICK)
+    assert result.evaluations["cross-validated"].metrics["auc"].value > 0.9
+    assert result.evaluations["test split"].interviews == 1
+
+
 def test_a_model_at_chance_says_so(tmp_path):
     result = train(people(), "prompt-only", tmp_path / "model", **QUICK)
     assert "not shown to beat chance" in result.warnings[0]

@@ -44,7 +44,7 @@ class Transformer(nn.Module):
             self._pooling, self._normalise = _pooling_of(source)
         except (OSError, ValueError) as error:
             raise InputError(
-                f"Cannot load the encoder {source}. Give a Hugging Face name, a model's folder, a text file "
+                f"Cannot load the encoder {source}. Give a full Hugging Face name, a model's folder, a file "
                 f"of word vectors, 'permissive' or 'words'. The cause: {str(error).splitlines()[0]}"
             ) from None
         frame, config = tokenizer("")["input_ids"], self.model.config

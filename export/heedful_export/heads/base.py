@@ -17,6 +17,7 @@ Outputs = dict[str, Tensor]
 TINY = 1e-20
 _LENGTH = 4.0
 _LEAST_SPREAD = 0.2
+_LEAST_VARIANCE = 0.02
 
 
 class Sizes(NamedTuple):
@@ -49,7 +50,7 @@ class Standardise(nn.Module):
         means, squares = (np.array(column, np.float64) for column in zip(*present, strict=True))
         mean = means.mean(axis=0)
         # The floors keep rounding noise from being blown up where vectors hardly vary.
-        rows = max(squares.mean() - (mean**2).sum(), 1e-3 * squares.mean())
+        rows = max(squares.mean() - (mean**2).sum(), _LEAST_VARIANCE * squares.mean())
         between = max(means.var(axis=0).sum(), _LEAST_SPREAD**2 * rows)
         self.mean.copy_(torch.from_numpy(mean))
         self.scale.fill_(_LENGTH / np.sqrt(rows if self._by_rows else between))

@@ -22,6 +22,7 @@ from heedful_export.training.samples import Cache, pipeline_of
 from heedful_runtime.bundle import Bundle
 from heedful_runtime.errors import InputError
 from heedful_runtime.manifest import Calibration, Lengths
+from heedful_runtime.pipeline import Pipeline
 from heedful_runtime.transcript import Interview, Turn
 
 _MOST_GATED = 600
@@ -40,7 +41,7 @@ class HeldOut:
     ) -> None:
         self.interviews, self._options, self._memo = interviews, options, cache.memo
         self.folds = folds(interviews, options.folds, options.seed)
-        self._pipelines = {}
+        self._pipelines: dict[int, Pipeline] = {}
         for train, test in progress(self.folds, description="Folds"):
             model = fit_model(base, [interviews[row] for row in train], validation, options, cache)
             self._pipelines |= dict.fromkeys(test.tolist(), pipeline_of(model.bundle))

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 from heedful_export.heads import Settings, architecture, settings_for
-from heedful_export.heads.base import Batch, Head, Sizes, Standardise
+from heedful_export.heads.base import Batch, Head, Outputs, Sizes, Standardise
 from heedful_export.onnx_export import to_onnx
 from heedful_export.torch_setup import device, seeded
 from heedful_export.training.graph_specs import fit_graph
@@ -17,7 +17,7 @@ from heedful_export.training.trainer import Epoch, Group, Task, optimise
 from heedful_runtime.bundle import Bundle, Parts
 from heedful_runtime.features import Features
 from heedful_runtime.graph_runner import Floats
-from heedful_runtime.head_inputs import Arrays, HeadInputs, stacked
+from heedful_runtime.head_inputs import WINDOW, Arrays, HeadInputs, stacked
 
 _SCORED_TOGETHER = 16
 
@@ -93,12 +93,11 @@ def fit_head(
         head = fitted.module
         inputs = [head.condensed(fitted.inputs(one)) for one in features]
         held = [head.condensed(fitted.inputs(one)) for one in validation[0]] if validation else []
-        place = device()
         task = Task(
-            head.to(place),
+            head.to(device()),
             head,
             [Group(list(head.parameters()), settings.rate)],
-            lambda rows: head(batch_of([inputs[row] for row in rows], place)),
+            lambda rows: _forward(head, [inputs[row] for row in rows]),
             targets,
             [len(one) for one in features],
             (lambda: (_scores(head, held), validation[1])) if validation else None,
@@ -112,12 +111,21 @@ def batch_of(inputs: Sequence[Arrays], place: torch.device | None = None) -> Bat
     return {name: torch.from_numpy(array).to(place) for name, array in stacked(inputs).items()}
 
 
+def _forward(head: Head, inputs: Sequence[Arrays]) -> Outputs:
+    """A much longer interview runs apart, so that the others are not padded to its length."""
+    place = next(head.parameters()).device
+    scales = np.array([(np.size(one.get("weights", 1)) // (WINDOW + 1)).bit_length() for one in inputs])
+    groups = [np.flatnonzero(scales == scale).tolist() for scale in np.unique(scales)]
+    found = [head(batch_of([inputs[row] for row in rows], place)) for rows in groups]
+    outputs = {"score": torch.cat([one["score"] for one in found])[np.argsort(np.concatenate(groups))]}
+    if "penalty" in found[0]:
+        outputs["penalty"] = torch.stack([one["penalty"] for one in found]).mean()
+    return outputs
+
+
 @torch.no_grad()
 def _scores(head: Head, inputs: Sequence[Arrays]) -> Floats:
-    place = next(head.parameters()).device
-    order = sorted(range(len(inputs)), key=lambda row: sum(array.size for array in inputs[row].values()))
-    scores = np.empty(len(inputs), np.float32)
-    for start in range(0, len(order), _SCORED_TOGETHER):
-        rows = order[start : start + _SCORED_TOGETHER]
-        scores[rows] = head(batch_of([inputs[row] for row in rows], place))["score"].cpu().numpy()
-    return scores
+    batches = (inputs[start : start + _SCORED_TOGETHER] for start in range(0, len(inputs), _SCORED_TOGETHER))
+    return np.array(
+        [score for batch in batches for score in _forward(head, batch)["score"].tolist()], np.float32
+    )

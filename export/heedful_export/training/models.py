@@ -88,7 +88,8 @@ def _tuned(sample: Sample, validation: Sample, options: Options) -> tuple[Fitted
             return max(epoch.macro_f1 or 0 for epoch in head.curve)
         return -float(log_loss(held.labels, expit(head.scores(held.features)), labels=[0, 1]))
 
-    head, best = max(
-        ((fitted(train, held, chosen), chosen) for chosen in candidates), key=lambda pair: merit(pair[0])
-    )
-    return head if train is sample or settings.best_epoch else fitted(sample, validation, best), best
+    is_final = train is sample or settings.best_epoch  # else these are half-length trials before a refit
+    steps = settings.steps if is_final else -(-settings.steps // 2)
+    heads = [fitted(train, held, chosen.changed(steps=steps)) for chosen in candidates]
+    best = max(range(len(heads)), key=lambda index: merit(heads[index]))
+    return heads[best] if is_final else fitted(sample, validation, candidates[best]), candidates[best]
