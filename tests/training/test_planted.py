@@ -114,6 +114,12 @@ def test_gating_recovers_a_planted_threshold(onset, minimum, saturation):
     assert onset < lengths.keep_listening <= lengths.move_on == saturation
 
 
+def test_the_minimum_spares_brief_interviews_that_are_scored_well():
+    telling, silent = telling_after(0, count=40, length=50), telling_after(50, count=40, length=50)
+    assert derive_lengths(telling_after(100, count=160) + telling, count_of_sad).minimum == 30
+    assert derive_lengths(telling_after(100, count=160) + silent, count_of_sad).minimum == 120
+
+
 def test_gating_falls_back_on_the_paper_for_a_small_short_or_uninformative_corpus():
     assert derive_lengths(telling_after(40, count=20), count_of_sad) == Lengths()
     assert derive_lengths(telling_after(0, length=30), count_of_sad) == Lengths()

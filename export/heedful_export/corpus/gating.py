@@ -14,6 +14,7 @@ from heedful_runtime.words import WORD, without_marks, words_in
 
 GATES = (10, 20, 30, 40, 50, 60, 80, 100, 120, 150, 200, 250, 300, 400, 500, 750, 1000, 1500, 2000, 3000)
 _LEAST_PEOPLE_PER_CLASS = 30
+_LEAST_SHORT_PER_CLASS = 5
 _LEAST_AUC = 0.65
 _LEAST_TIMED_WORDS = 1000
 # Shares of a curve's whole gain over chance.
@@ -76,7 +77,8 @@ def derive_lengths(interviews: Sequence[Interview], score: Score) -> Lengths:
     people = min(len({person_of(i) for i in interviews if i.label == label}) for label in (0, 1))
     if people >= _LEAST_PEOPLE_PER_CLASS:
         usable, saturated = _crossings(sessions, labels, score, (_USABLE, _SATURATED), floor)
-        found["minimum"] = max(floor, usable or 0)
+        if usable and usable > floor and not _serves(np.array(lengths) < usable, sessions, labels, score):
+            found["minimum"] = usable
         found["saturation"] = saturated or max(paper.saturation, int(np.median(lengths)))
         longest = [max(answers_of(turns), key=words_of, default=[]) for turns in sessions]
         most, saturated = _crossings(longest, labels, score, (_MOST, _SATURATED), paper.keep_listening)
@@ -103,6 +105,19 @@ def _crossings(
     gains = isotonic_regression(np.array(aucs) - 0.5)
     reached = [np.flatnonzero(gains[:-1] >= share * gains[-1]) for share in shares]
     return [gates[places[0]] if len(places) else None for places in reached]
+
+
+def _serves(
+    short: NDArray[np.bool_], samples: Sequence[Turns], labels: NDArray[np.int64], score: Score
+) -> bool:
+    """Whether samples that are short by nature score usably. Being cut off can hurt more than being brief."""
+    from sklearn.metrics import roc_auc_score
+
+    if np.bincount(labels[short], minlength=2).min() < _LEAST_SHORT_PER_CLASS:
+        return False
+    scores = _ranked(gated_scores(samples, score, ())[0])
+    gain = roc_auc_score(labels[short], scores[short]) - 0.5
+    return bool(gain >= _USABLE * (roc_auc_score(labels, scores) - 0.5))
 
 
 def _ranked(scores: NDArray[np.float64]) -> NDArray[np.float64]:
