@@ -104,7 +104,8 @@ def telling_after(onset, count=80, length=260):
 
 
 def count_of_sad(index, turns):
-    return turns[-1].text.count("sad") + 6 * np.random.default_rng(index).normal()
+    """Each negative shares its noise with a positive, so that noise alone gives an AUC of exactly 0.5."""
+    return turns[-1].text.count("sad") + 6 * np.random.default_rng(index // 2).normal()
 
 
 @pytest.mark.parametrize(("onset", "minimum", "saturation"), [(40, 50, 60), (100, 120, 120), (0, 30, 20)])
