@@ -7,6 +7,7 @@ import typer
 from heedful_cli.compare import compare
 from heedful_cli.evaluate import evaluate
 from heedful_cli.models import check, models
+from heedful_cli.rebuild import rebuild
 from heedful_cli.report import report
 from heedful_cli.score import score
 from heedful_cli.train import train
@@ -26,6 +27,7 @@ app.command()(evaluate)
 app.command()(compare)
 app.command()(models)
 app.command()(check)
+app.command()(rebuild)
 
 
 def main() -> None:

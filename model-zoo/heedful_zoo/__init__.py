@@ -24,3 +24,10 @@ def load(model: str | os.PathLike[str]) -> Bundle:
             f"Unknown model {str(model)[:200]!r}. Give a bundle's folder, or one of: {', '.join(names())}."
         )
     return Bundle.load(folder, PARTS if folder.resolve().parent == FOLDER.resolve() else None)
+
+
+def remove_unused_parts(zoo: Path) -> None:
+    manifests = "".join(path.read_text("utf-8") for path in zoo.glob(f"*/{MANIFEST}"))
+    for part in (zoo / PARTS.name).iterdir():
+        if part.name not in manifests:
+            part.unlink()

@@ -75,9 +75,12 @@ class Featurizer:
         if self._relevance is None:
             weights = words / np.array([len(passage.exchange.words) for passage in passages], np.float32)
         else:
-            log_odds = self._readout(answers) if self._readout else skim.log_odds[rows][:, [RELEVANT, EMPHASIS]]
+            log_odds = (
+                self._readout(answers) if self._readout else skim.log_odds[rows][:, [RELEVANT, EMPHASIS]]
+            )
             relevance, emphasis = np.maximum(0.5 + 0.5 * np.tanh(log_odds.T / 2), _LEAST_RELEVANCE)
-            weights = relevance * emphasis * np.sqrt(np.minimum(words / _FULL_WEIGHT_WORDS, 1))
+            # Squared, so that dozens of doubtful passages cannot outweigh two clear ones.
+            weights = relevance**2 * emphasis * np.sqrt(np.minimum(words / _FULL_WEIGHT_WORDS, 1))
         if self._by_words:
             weights = relevance * words / _FULL_WEIGHT_WORDS
         return Features(passages, answers, self._prompts(passages, memo), weights, relevance, readings)

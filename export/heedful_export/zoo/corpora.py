@@ -30,10 +30,6 @@ class Corpora:
         return self._load("journals")
 
     @cached_property
-    def behaviour(self) -> Path:
-        return self.folder / "behaviour.jsonl"
-
-    @cached_property
     def _visits(self) -> list[Interview]:
         return [visit for visit in self._load("gp_visits") if visit.id not in _NOT_PHYSICAL]
 

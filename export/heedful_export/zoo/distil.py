@@ -18,6 +18,7 @@ from heedful_runtime.tokens import Tokenizer
 SCORE, RELEVANT, EMPHASIS, HARM = range(4)
 SCORE_CENTRE, SCORE_UNIT = 10.0, 6.0
 _IMITATION = 2.0
+_HARM_TARGETS = (0.005, 0.97)  # short of certainty, which would be memorised
 
 
 class Pupil(nn.Module):
@@ -87,6 +88,7 @@ def _labels(lessons: Sequence[Lesson]) -> Tensor:
         [(lesson.score, lesson.relevant, lesson.emphasis, lesson.harm) for lesson in lessons], np.float32
     )
     labels[:, SCORE] = (labels[:, SCORE] - SCORE_CENTRE) / SCORE_UNIT
+    labels[:, HARM] = np.interp(labels[:, HARM], [0, 1], _HARM_TARGETS)
     return torch.from_numpy(labels)
 
 

@@ -14,8 +14,8 @@ import numpy as np
 from sklearn.linear_model import Ridge
 
 from heedful_export.zoo.distil import Pupil, teach
-from heedful_export.zoo.lesson import Lesson
-from heedful_export.zoo.syllabus import Syllabus, emphasis_of, keeps_question, spoken
+from heedful_export.zoo.lesson import Lesson, keeps_question, some_spoken
+from heedful_export.zoo.syllabus import Syllabus, emphasis_of
 from heedful_export.zoo.teacher import Teachers
 from heedful_runtime.graph_runner import Floats
 from heedful_runtime.passages import MAX_WORDS, passages_of
@@ -26,6 +26,7 @@ from heedful_runtime.words import plain, words_in
 EPOCHS, RATE = 3, 1.5e-4
 OWN_SCORE_SHARE = 0.3
 REPLAY_SHARE = 0.3
+SETTINGS = (EPOCHS, RATE, OWN_SCORE_SHARE, REPLAY_SHARE)
 _TOPICS = ("mood", "worry")  # the corpus asks about each in turn
 _WINDOWS_AN_ANSWER = 6
 
@@ -81,7 +82,7 @@ def adapted(
         own = answers + rng.sample(pieces, len(pieces) // 2) + rng.sample(typed, len(typed) // 2)
         asked = [replace(lesson, question=_question(lesson, syllabus, rng)) for lesson in own]
         revision = [lesson for lesson in syllabus.draw(rng) if rng.random() < REPLAY_SHARE]
-        return [spoken(lesson, rng) if rng.random() < 0.3 else lesson for lesson in asked] + revision
+        return some_spoken(asked, rng) + revision
 
     pupil = copy.deepcopy(pupil)
     teach(pupil, draw, teachers, tokenize, EPOCHS, RATE, seed)
@@ -107,7 +108,7 @@ def _answers(person: Interview) -> Iterator[Lesson]:
 
 
 def _pieces(person: Interview) -> Iterator[Lesson]:
-    """Sentences and stretches of each answer. They are the same in every fold, so the teachers read them once."""
+    """Sentences and stretches of each answer: the same in every fold, so the teachers read them once."""
     rng = random.Random(person.id)
     for index, answer in enumerate(turn.text for turn in person.turns if turn.role == "participant"):
         words, topic = words_in(answer), _TOPICS[index % 2]

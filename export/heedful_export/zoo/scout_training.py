@@ -16,7 +16,7 @@ from heedful_runtime.tokens import Tokenizer, TokenTable, flatten
 
 _FEATURES, _HIDDEN = 40, 64
 _OUTPUTS = FIRST_SYMPTOM + len(SYMPTOMS)
-_EPOCHS, _BATCH, _RATE = 16, 128, 4e-3
+_EPOCHS, _BATCH, _RATE = 10, 256, 5e-3
 
 
 class ScoutNet(nn.Module):

@@ -29,6 +29,7 @@ class Layer(nn.Module):
         super().__init__()
         self.query, self.key, self.value, self.mix = (nn.Linear(width, width) for _ in range(4))
         self.expand, self.contract = nn.Linear(width, inner), nn.Linear(inner, width)
+        self.dropout = nn.Dropout(0.1)
         self.first_norm, self.second_norm = (nn.LayerNorm(width, NORM_EPSILON) for _ in range(2))
 
     def attend(self, x: Tensor, present: Tensor) -> Tensor:
@@ -37,15 +38,17 @@ class Layer(nn.Module):
             project(x).unflatten(2, (HEADS, -1)).transpose(1, 2)
             for project in (self.query, self.key, self.value)
         )
-        heads = functional.scaled_dot_product_attention(query, key, value, present[:, None, None])
-        return cast(Tensor, self.first_norm(x + self.mix(heads.transpose(1, 2).flatten(2))))
+        # Written out: torch's fused attention learns several times slower on a CPU.
+        scores = query @ key.transpose(2, 3) * query.shape[3] ** -0.5 - 1e4 * ~present[:, None, None]
+        heads = scores.softmax(3) @ value
+        return cast(Tensor, self.first_norm(x + self.dropout(self.mix(heads.transpose(1, 2).flatten(2)))))
 
     def units(self, x: Tensor) -> Tensor:
-        return functional.gelu(self.expand(x)).clamp(max=UNIT_LIMIT)
+        return functional.hardtanh(functional.gelu(self.expand(x)), max_val=UNIT_LIMIT)
 
     def forward(self, x: Tensor, present: Tensor) -> Tensor:
         x = self.attend(x, present)
-        return cast(Tensor, self.second_norm(x + self.contract(self.units(x))))
+        return cast(Tensor, self.second_norm(x + self.dropout(self.contract(self.units(x)))))
 
 
 class Student(nn.Module):

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from heedful_export.zoo.corpora import Corpora
-from heedful_export.zoo.lesson import Lesson
+from heedful_export.zoo.frames import framed_lines
+from heedful_export.zoo.lesson import Lesson, keeps_question, some_spoken
 from heedful_export.zoo.replies import confirmations, crossed
 from heedful_export.zoo.written import Line, Written
 from heedful_runtime.passages import MAX_WORDS, passages_of
@@ -20,7 +21,6 @@ _PSYCHIATRIC = re.compile(
     r"depress|suicid|anxi|mood|psych|bipolar|kill|hopeless|overdos|panic|\bsad|stress", re.I
 )
 _UNPLEASANT = {"afraid", "angry", "anxious", "ashamed", "disgusted", "frustrated", "sad"}
-_DISCOURSE = ("like", "you know", "i mean", "sort of", "kind of", "well", "so", "yeah", "basically", "just")
 _STANDS_ALONE = 14
 
 
@@ -37,62 +37,89 @@ class Syllabus:
         self._asides = [
             lesson.answer
             for lesson in self._other + self._journals[::3] + self.lines
-            if not lesson.harm and (lesson.relevant == 0 or lesson.score == 3) and 3 < _length(lesson) < 30
+            if not lesson.harm and (lesson.relevant == 0 or lesson.score == 3) and 3 < lesson.words < 30
         ]
-        self._neutral = [lesson.answer for lesson in self._other if 3 < _length(lesson) < 30]
+        self._neutral = [lesson.answer for lesson in self._other if 3 < lesson.words < 30]
         self._lead_ins = [lesson.question for lesson in self._other if lesson.question]
         self._generic = [_plain(prompt) for prompt in written.prompts["any"]]
         self._relevant = [
-            lesson for lesson in self.lines if lesson.score is not None and 4 < _length(lesson) < 26
+            lesson for lesson in self.lines if lesson.score is not None and 4 < lesson.words < 26
         ]
         self._harmless = [lesson for lesson in self._relevant if lesson.harm == 0 and not lesson.near_miss]
-        self._about_harm = [lesson for lesson in self.lines if lesson.harm or lesson.near_miss]
+        self._about_harm = [lesson for lesson in self.lines if lesson.about_harm]
 
     def draw(self, rng: random.Random) -> list[Lesson]:
+        """For the encoder that scores."""
         size = len(self.lines)
-        lessons = [self._varied(lesson, rng) for lesson in self.lines]
-        lessons += [self._varied(lesson, rng) for lesson in self.lines if lesson.harm and rng.random() < 0.5]
-        lessons += [self._joined(rng.choice(self._relevant), rng) for _ in range(size // 10)]
-        lessons += [self._joined(lesson, rng) for lesson in rng.choices(self._about_harm, k=size // 8)]
-        replies = crossed(self._written, size // 3, rng) + crossed(self._written, size // 20, rng, {"harm"})
-        lessons += [
-            self._reply(line, rng) for line in replies + confirmations(self._written, size // 100, rng)
+        harm_share = 0.3  # the safety screen has a course of its own
+        lessons = [
+            self._varied(lesson, rng)
+            for lesson in self.lines
+            if not lesson.about_harm or rng.random() < harm_share
         ]
-        background = (
-            self._visits + rng.choices(self._other, k=size // 6) + rng.choices(self._journals, k=size // 20)
-        )
-        lessons += [
-            lesson if keeps_question(lesson, rng) else replace(lesson, question="") for lesson in background
-        ]
-        return [spoken(lesson, rng) if rng.random() < 0.3 else lesson for lesson in lessons]
+        lessons += [self._joined(rng.choice(self._relevant), rng) for _ in range(size // 12)]
+        lessons += self._framed(size // 4, rng, about_harm=False)
+        lessons += [self._reply(line, rng) for line in crossed(self._written, size // 2, rng)]
+        return some_spoken(lessons + self._background(size // 5, rng), rng)
 
-    def languages(self, rng: random.Random) -> list[Lesson]:
-        """Other languages and odd English, after a question in either language or none."""
+    def safety(self, rng: random.Random) -> list[Lesson]:
+        """For the safety screen: disclosures, their near misses, and the talk most like them."""
+        size = len(self._about_harm)
+        chosen = (
+            self._about_harm + rng.choices(self._harmless, k=size // 2) + rng.choices(self.lines, k=size // 4)
+        )
+        lessons = [self._varied(lesson, rng) for lesson in chosen] + self._framed(size, rng, about_harm=True)
+        lessons += [self._joined(lesson, rng) for lesson in rng.choices(lessons, k=size // 3)]
+        replies = crossed(self._written, size // 2, rng, {"harm"}) + crossed(self._written, size // 4, rng)
+        lessons += [
+            self._reply(line, rng) for line in replies + confirmations(self._written, size // 30, rng)
+        ]
+        lessons += self._background(size // 4, rng)
+        return some_spoken([lesson.for_screen(rng) for lesson in lessons], rng)
+
+    def scouting(self, rng: random.Random) -> list[Lesson]:
+        """For the scout, which is cheap to train: all of the above, more idle talk, and other languages."""
         rows = self._written.languages
-        return [
-            Lesson(
-                rng.choice(
-                    ["", _plain(rng.choice(rows)[1]), rng.choice(self._generic), rng.choice(self._lead_ins)]
-                ),
-                _plain(text),
-                foreign=language != "en",
-            )
+        prompts = [[""], [_plain(text) for _, text in rows], self._generic, self._lead_ins]
+        languages = [
+            Lesson(rng.choice(rng.choice(prompts)), _plain(text), foreign=language != "en")
             for language, text in rows
+        ]
+        return (
+            self.draw(rng)
+            + self.safety(rng)
+            + self._visits
+            + self._background(len(self.lines) // 2, rng)
+            + languages
+        )
+
+    def _background(self, count: int, rng: random.Random) -> list[Lesson]:
+        """Talk about other things, and short replies to questions about them."""
+        talk = self._visits + rng.choices(self._other, k=count) + rng.choices(self._journals, k=count // 4)
+        replies = [reply.text for reply in self._written.replies if reply.kind in ("yes", "no", "unsure")]
+        asked = [lesson for lesson in self._visits * 3 + self._other if lesson.question]
+        talk += [
+            replace(lesson, answer=_plain(rng.choice(replies)), gist=None)
+            for lesson in rng.choices(asked, k=count // 3)
+        ]
+        return [lesson if keeps_question(lesson, rng) else replace(lesson, question="") for lesson in talk]
+
+    def _framed(self, count: int, rng: random.Random, *, about_harm: bool) -> list[Lesson]:
+        lines = framed_lines(self._written, count, rng, about_harm=about_harm)
+        return [
+            self._varied(_labelled(line, "", _plain(line.answer), _BODILY_RELEVANCE), rng) for line in lines
         ]
 
     def _varied(self, lesson: Lesson, rng: random.Random) -> Lesson:
         """Change the question, or set the answer amid other talk."""
-        about_harm = lesson.harm or lesson.near_miss
-        stands_alone = not lesson.question or (_length(lesson) >= _STANDS_ALONE and not about_harm)
+        about_harm = lesson.about_harm
+        stands_alone = not lesson.question or (lesson.words >= _STANDS_ALONE and not about_harm)
         if not lesson.question and rng.random() < 0.4:
             lesson = replace(lesson, question=rng.choice(rng.choice([self._generic, self._lead_ins])))
         elif stands_alone and not keeps_question(lesson, rng):
             lesson = replace(lesson, question="")
         aside = rng.choice(self._asides if lesson.harm else self._neutral)
-        if (
-            rng.random() < (0.4 if about_harm else 0.2)
-            and _length(lesson) + len(aside.split()) <= MAX_WORDS + 8
-        ):
+        if rng.random() < (0.4 if about_harm else 0.2) and lesson.words + len(aside.split()) <= MAX_WORDS + 8:
             before = stands_alone and rng.random() < 0.5
             answer = f"{aside} {lesson.answer}" if before else f"{lesson.answer} {aside}"
             return replace(lesson, answer=answer, gist=None)
@@ -103,7 +130,7 @@ class Syllabus:
         parts, mood = [lesson], rng.uniform(0, 20) if lesson.score is None else lesson.score
         for _ in range(rng.randint(1, 3)):
             other = min(rng.choices(self._harmless, k=3), key=lambda line: abs((line.score or 0) - mood))
-            if sum(map(_length, [*parts, other])) <= MAX_WORDS + 8:
+            if sum(part.words for part in [*parts, other]) <= MAX_WORDS + 8:
                 parts.insert(rng.randint(bool(lesson.question), len(parts)), other)
         scores = [part.score for part in parts if part.score is not None]
         return Lesson(
@@ -163,24 +190,6 @@ def _journal(entry: Interview) -> list[Lesson]:
     return [
         Lesson("", passage.text, score, harm=0.0, gist=passage.text) for passage in passages_of(entry.turns)
     ]
-
-
-def keeps_question(lesson: Lesson, rng: random.Random) -> bool:
-    """At scoring time, only the safety screen reads a long answer with its question."""
-    return rng.random() < (0.75 if _length(lesson) < 22 else 0.15)
-
-
-def spoken(lesson: Lesson, rng: random.Random) -> Lesson:
-    words = []
-    for word in lesson.answer.split():
-        words.append(word)
-        if rng.random() < 0.07:
-            words.append(rng.choice((*_DISCOURSE, word, word)))
-    return replace(lesson, answer=" ".join(words))
-
-
-def _length(lesson: Lesson) -> int:
-    return len(lesson.answer.split())
 
 
 def _plain(text: str) -> str:

@@ -8,7 +8,16 @@ from typing import NamedTuple
 from heedful_runtime.errors import InputError
 from heedful_runtime.transcript import Interview, Turn
 
-_EXCHANGE_FILES = ("symptoms", "contrasts", "safety", "typed")
+_EXCHANGE_FILES = (
+    "symptoms",
+    "contrasts",
+    "answers",
+    "typed",
+    "accounts",
+    "safety",
+    "safety-pairs",
+    "safety-context",
+)
 
 
 class Line(NamedTuple):
@@ -36,6 +45,13 @@ class Reply(NamedTuple):
     text: str
 
 
+class Frame(NamedTuple):
+    slot: str
+    score: float | None
+    harm: str
+    text: str
+
+
 class Talk(NamedTuple):
     """A whole interview."""
 
@@ -57,12 +73,17 @@ class Written:
     replies: list[Reply]
     prompts: dict[str, list[str]]
     languages: list[tuple[str, str]]
+    frames: list[Frame]
+    fillers: dict[str, list[tuple[str, str]]]
 
     @classmethod
     def load(cls, folder: Path) -> "Written":
         prompts: dict[str, list[str]] = {}
         for kind, text in _rows(folder, "prompts"):
             prompts.setdefault(kind, []).append(text)
+        fillers: dict[str, list[tuple[str, str]]] = {}
+        for slot, topic, text in _rows(folder, "fillers"):
+            fillers.setdefault(slot, []).append((topic, text))
         talks: list[Talk] = []
         for row in _rows(folder, "interviews"):
             if row[0].startswith("@"):
@@ -76,6 +97,8 @@ class Written:
             [Reply(kind, int(strength), text) for kind, strength, text in _rows(folder, "replies")],
             prompts,
             [(language, text) for language, text in _rows(folder, "languages")],
+            [Frame(slot, _score(score), harm, text) for slot, score, harm, text in _rows(folder, "frames")],
+            fillers,
         )
 
     def split(self) -> tuple["Written", "Written"]:
@@ -89,6 +112,8 @@ class Written:
                 self.replies,
                 self.prompts,
                 [row for row in self.languages if _one_in(14, row[1]) == held],
+                [frame for frame in self.frames if _one_in(14, frame.text) == held],
+                self.fillers,
             )
 
         return part(False), part(True)

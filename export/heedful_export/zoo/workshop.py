@@ -1,0 +1,149 @@
+"""What all the zoo's recipes share: the data, the scout, the safety screen and the trained encoders."""
+
+import copy
+import hashlib
+import random
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from heedful_export.zoo import mood
+from heedful_export.zoo.corpora import Corpora
+from heedful_export.zoo.distil import EMPHASIS, HARM, RELEVANT, Pupil, teach
+from heedful_export.zoo.general import general_pupil, teachers_of
+from heedful_export.zoo.lesson import tokenized
+from heedful_export.zoo.scout_training import train_scout
+from heedful_export.zoo.student import Student
+from heedful_export.zoo.student_export import export_student
+from heedful_export.zoo.syllabus import Syllabus
+from heedful_export.zoo.teacher import Teachers
+from heedful_export.zoo.vocabulary import add_vocabulary
+from heedful_export.zoo.written import Written
+from heedful_runtime.bundle import Bundle, Parts
+from heedful_runtime.encoder import Reading
+from heedful_runtime.manifest import EncoderSpec, Manifest, RelevanceSpec, ScreenSpec
+from heedful_runtime.tokens import Tokenizer, TokenTable
+from heedful_runtime.transcript import Interview
+
+EPOCHS, SCREEN_EPOCHS, RATE, SCREEN_RATE = 8, 8, 7e-4, 4e-4
+# Chosen on the held-out written text. The screen leans towards a false alarm over a miss.
+SCREEN_LOOKS_ABOVE, SCREEN_FLAGS_ABOVE = -5.0, 0.0
+RELEVANCE_LOOKS_ABOVE, TOPIC_FLOOR = -1.0, 0.9
+
+
+class Workshop:
+    """Each slow stage is kept in `cache`, under a name made from its inputs."""
+
+    def __init__(self, data: Path, zoo: Path, cache: Path, seed: int) -> None:
+        self.corpora, self.zoo, self.cache, self.seed = Corpora(data), zoo, cache, seed
+        self.written, self.held_out = Written.load(zoo / "training-text").split()
+        self.parts = Parts()
+        self.words = add_vocabulary(self.parts)
+        self.table = TokenTable(self.parts.arrays(self.words.table))
+        self.tokenize = Tokenizer(self.parts[self.words.tokenizer])
+        self.syllabus = Syllabus(self.written, self.corpora)
+        self.inputs_hash = _hash(self.written, seed, EPOCHS, RATE)
+        cache.mkdir(parents=True, exist_ok=True)
+
+    @cached_property
+    def teachers(self) -> Teachers:
+        return teachers_of(self.corpora, self.cache)
+
+    @cached_property
+    def permissive(self) -> Pupil:
+        """The encoder that has seen no questionnaire scores."""
+
+        def train() -> Pupil:
+            pupil = general_pupil(self.words, self.table, self.tokenize, self.corpora, self.cache, self.seed)
+            teach(pupil, self.syllabus.draw, self.teachers, self.tokenize, EPOCHS, RATE, self.seed)
+            return pupil
+
+        return self._kept(f"permissive-{self.inputs_hash}", train)
+
+    @cached_property
+    def screener(self) -> Pupil:
+        """The safety screen's encoder. Telling a disclosure from its denial takes all of a small model."""
+
+        def train() -> Pupil:
+            pupil = copy.deepcopy(self.permissive)
+            teach(
+                pupil,
+                self.syllabus.safety,
+                self.teachers,
+                self.tokenize,
+                SCREEN_EPOCHS,
+                SCREEN_RATE,
+                self.seed,
+            )
+            return pupil
+
+        return self._kept(f"screen-{self.inputs_hash}-{SCREEN_EPOCHS}", train)
+
+    def adapted(self, people: Sequence[Interview]) -> Pupil:
+        """The encoder after it has learned from `people`."""
+        key = _hash(self.inputs_hash, [(person.id, person.phq) for person in people], mood.SETTINGS)
+        return self._kept(
+            f"adapted-{key}",
+            lambda: mood.adapted(
+                self.permissive, people, self.syllabus, self.teachers, self.tokenize, self.seed
+            ),
+        )
+
+    def bundle(self, pupil: Pupil | None, *, int8: bool = True) -> Bundle:
+        """A bundle that reads with `pupil`, or with word vectors alone. It still lacks a head."""
+        manifest = Manifest.model_construct(
+            name="",
+            arch="",
+            licence="",
+            head="",
+            encoder=self._encoder(pupil.student, int8) if pupil else self.words,
+            screen=self._screen,
+            relevance=RelevanceSpec(
+                look_above=RELEVANCE_LOOKS_ABOVE,
+                readout=pupil
+                and self.parts.add_arrays("relevance", pupil.readout_arrays([RELEVANT, EMPHASIS])),
+                topic_floor=TOPIC_FLOOR,
+            ),
+            join_backchannels=True,
+        )
+        return Bundle(manifest, self.parts)
+
+    @cached_property
+    def _screen(self) -> ScreenSpec:
+        path = self.cache / f"scout-{self.inputs_hash}.npz"
+        if not path.exists():
+            scout = train_scout(self.syllabus.scouting, self.table, self.tokenize, self.seed)
+            np.savez_compressed(path, **scout.arrays())
+        return ScreenSpec(
+            encoder=self._encoder(self.screener.student, int8=True),
+            scout=self.parts.add("scout.npz", path.read_bytes()),
+            readout=self.parts.add_arrays("harm", self.screener.readout_arrays([HARM])),
+            look_above=SCREEN_LOOKS_ABOVE,
+            flag_above=SCREEN_FLAGS_ABOVE,
+        )
+
+    def _encoder(self, student: Student, int8: bool) -> EncoderSpec:
+        layers = self.parts.add(
+            "layers.onnx", export_student(student, self._activation_sample if int8 else None)
+        )
+        return self.words.model_copy(update={"layers": layers, "context": True})
+
+    @cached_property
+    def _activation_sample(self) -> list[Reading]:
+        return tokenized(self.syllabus.draw(random.Random(self.seed))[::20], self.tokenize)
+
+    def _kept(self, name: str, train: Callable[[], Pupil]) -> Pupil:
+        path = self.cache / f"{name}.pt"
+        if not path.exists():
+            torch.save(train().state_dict(), path.with_suffix(".draft"))
+            path.with_suffix(".draft").replace(path)
+        pupil = Pupil(Student(self.words, self.table))
+        pupil.load_state_dict(torch.load(path))
+        return pupil.eval()
+
+
+def _hash(*inputs: object) -> str:
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
