@@ -57,9 +57,7 @@ def start_up() -> None:
         first = seconds(lambda code=code: python(code), 9)
         status = python(code + "; print(open('/proc/self/status').read())")
         peak = int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
-        print(
-            f"First score of a {name}: {first:.2f} s, {first / imports:.1f} times the imports; peak {peak:.0f} MB"
-        )
+        print(f"First score of a {name}: {first:.2f} s, {first / imports:.1f} × the imports; {peak:.0f} MB")
 
 
 def scaling() -> None:

@@ -18,10 +18,8 @@ def models(
         return
     typer.echo(f"{'name':<15}{'architecture':<18}{'MB':>5}  {'licence':<14}hash")
     for bundle in map(heedful_zoo.load, heedful_zoo.names()):
-        about = bundle.manifest
-        typer.echo(
-            f"{about.name:<15}{about.arch:<18}{bundle.size / 1e6:>5.1f}  {about.licence:<14}{bundle.hash[:12]}"
-        )
+        about, size = bundle.manifest, bundle.size / 1e6
+        typer.echo(f"{about.name:<15}{about.arch:<18}{size:>5.1f}  {about.licence:<14}{bundle.hash[:12]}")
 
 
 def check(model: _Model = "default") -> None:

@@ -73,7 +73,9 @@ class Featurizer:
         words = np.array([passage.words for passage in passages], np.float32)
         relevance: NDArray[Any] = np.ones_like(words)
         if self._relevance is None:
-            weights = words / np.array([len(passage.exchange.words) for passage in passages], np.float32)
+            weights: NDArray[Any] = words / np.array(
+                [len(passage.exchange.words) for passage in passages], np.float32
+            )
         else:
             log_odds = (
                 self._readout(answers) if self._readout else skim.log_odds[rows][:, [RELEVANT, EMPHASIS]]

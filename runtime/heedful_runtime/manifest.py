@@ -42,6 +42,7 @@ class ScreenSpec(Frozen):
 
     encoder: EncoderSpec
     scout: Part
+    scout_mixer: Part
     readout: Part
     look_above: float = Field(description="The scout's log-odds above which the transformer reads a passage")
     flag_above: float = Field(description="The readout's log-odds above which the flag is raised")

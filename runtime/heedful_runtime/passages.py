@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from heedful_runtime.transcript import Turn
@@ -23,7 +24,7 @@ class Span(NamedTuple):
     words: int
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, slots=True)
 class Exchange:
     """A prompt and its answer. Either may be empty, and either may run over several turns."""
 
@@ -31,19 +32,26 @@ class Exchange:
     asked: list[str] = field(default_factory=list)
     answered: dict[int, str] = field(default_factory=dict)
     words: list[str] = field(default_factory=list)
+    # Not cached_property, which takes a lock shared by all threads in Python 3.11.
+    _prompt: str | None = None
+    _places: list[tuple[int, int, int]] | None = None
 
-    @cached_property
+    @property
     def prompt(self) -> str:
-        return plain(words_in(" ".join(self.asked)))
+        if self._prompt is None:
+            self._prompt = plain(words_in(" ".join(self.asked)))
+        return self._prompt
 
-    @cached_property
+    @property
     def places(self) -> list[tuple[int, int, int]]:
         """The turn, start and end of each word of the answer."""
-        return [
-            (turn, *word.span())
-            for turn, text in self.answered.items()
-            for word in WORD.finditer(without_marks(text))
-        ]
+        if self._places is None:
+            self._places = [
+                (turn, *word.span())
+                for turn, text in self.answered.items()
+                for word in WORD.finditer(without_marks(text))
+            ]
+        return self._places
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -66,11 +74,10 @@ class Passage:
 
     def spans(self) -> list[Span]:
         """Where the passage stands: one span for each turn that it touches."""
-        spans: dict[int, Span] = {}
-        for turn, start, end in self.exchange.places[self.first : self.stop]:
-            before = spans.get(turn, Span(turn, start, end, 0))
-            spans[turn] = Span(turn, before.start, end, before.words + 1)
-        return list(spans.values())
+        turns = (
+            list(words) for _, words in groupby(self.exchange.places[self.first : self.stop], itemgetter(0))
+        )
+        return [Span(words[0][0], words[0][1], words[-1][2], len(words)) for words in turns]
 
     def verbatim(self) -> str:
         """The passage as it was written, with a closing stop if it has one."""

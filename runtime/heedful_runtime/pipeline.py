@@ -50,7 +50,11 @@ class Pipeline:
 
         screen, refined = manifest.screen, manifest.relevance and manifest.relevance.readout
         self.encoder = encoder(manifest.encoder)
-        self._scout = Scout(tokenizer(screen.encoder.tokenizer), parts.arrays(screen.scout))
+        self._scout = Scout(
+            tokenizer(screen.encoder.tokenizer),
+            parts.arrays(screen.scout),
+            GraphRunner(parts[screen.scout_mixer]),
+        )
         self._screen = SafetyScreen(screen, encoder(screen.encoder), Readout(parts.arrays(screen.readout)))
         self._featurize = Featurizer(
             manifest, self.encoder, Readout(parts.arrays(refined)) if refined else None

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heedful_runtime.encoder import Reading
-from heedful_runtime.graph_runner import Floats
+from heedful_runtime.graph_runner import Floats, GraphRunner
 from heedful_runtime.passages import Passage
 from heedful_runtime.result import Symptom
-from heedful_runtime.tokens import Ids, Tokenizer, flatten
+from heedful_runtime.tokens import Ids, Tokenizer
 
 SYMPTOMS: tuple[Symptom, ...] = get_args(Symptom)
 # The outputs. Emphasis is how much a relevant passage counts.
@@ -34,7 +34,10 @@ class Skim:
 
 
 class Scout:
-    def __init__(self, tokenize: Tokenizer, weights: Mapping[str, NDArray[Any]]) -> None:
+    """`mix` turns each token's `codes`, with those of its two neighbours, into its `states`."""
+
+    def __init__(self, tokenize: Tokenizer, weights: Mapping[str, NDArray[Any]], mix: GraphRunner) -> None:
+        self._mix = mix
         self._tokenize = tokenize
         self._weights = weights
 
@@ -44,22 +47,34 @@ class Scout:
 
     def judge(self, readings: Sequence[Reading]) -> Floats:
         weights = self._weights
+        if not readings:
+            return np.zeros((0, len(weights["output"])), np.float32)
         pooled = self._pool([ids for reading in readings for ids in reading])
-        inputs = pooled.reshape(len(readings), 2 * pooled.shape[1])
+        inputs = pooled.reshape(len(readings), -1)
         # einsum, not matmul: BLAS would start threads, and its sums vary with the number of rows.
         hidden = np.maximum(np.einsum("pi,hi->ph", inputs, weights["hidden"]) + weights["hidden_bias"], 0)
         log_odds: Floats = np.einsum("ph,oh->po", hidden, weights["output"]) + weights["output_bias"]
         return log_odds
 
     def _pool(self, texts: Sequence[Ids]) -> Floats:
-        """[texts, 2 * features + 1]: the maximum and mean of the token features, and the log length."""
-        ids, lengths = flatten([text or [0] for text in texts])  # the padding token stands for no text
-        starts = np.cumsum(lengths) - lengths
-        features = self._weights["features"].take(ids, axis=0).astype(np.float32)
-        scale, counts = self._weights["feature_scale"], lengths[:, None].astype(np.float32)
-        peaks = np.maximum.reduceat(features, starts) * scale
-        means = np.add.reduceat(features, starts) * scale / counts
-        return np.concatenate([peaks, means, np.log(counts)], axis=1)
+        """[texts, 2 * features + 1]: the maximum and mean of the tokens' states, and the log length."""
+        ids, lengths = laid_out(texts)
+        states = self._mix({"codes": self._weights["codes"].take(ids, axis=0)})["states"]
+        starts, counts = np.cumsum(lengths) - lengths, lengths[:, None].astype(np.float32)
+        peaks, sums = np.maximum.reduceat(states, starts), np.add.reduceat(states, starts)
+        return np.concatenate([peaks, sums / counts, np.log(counts)], axis=1)
+
+
+def laid_out(texts: Sequence[Ids]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """All ids in one row, and each text's length. Padding tokens keep each text blind to its neighbours.
+
+    The row has one more at each end, which the mixing of neighbours uses up.
+    """
+    ids, lengths = [0], []
+    for text in texts:
+        ids += (0, *text, 0)
+        lengths.append(len(text) + 2)
+    return np.array([*ids, 0], np.intp), np.array(lengths, np.intp)
 
 
 def readings_of(passages: Sequence[Passage], tokenize: Tokenizer) -> list[Reading]:

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable, Sequence
-from typing import cast
 
 import numpy as np
 import torch
@@ -43,7 +42,7 @@ class Pupil(nn.Module):
         binary = functional.binary_cross_entropy_with_logits(said[:, 1:], labels[:, 1:], reduction="none")
         labelled = (torch.cat([2 * score[:, None], binary], 1) * known).sum(1)
         distance = (1 - functional.cosine_similarity(self.imitation(vectors), gists)) * gists.any(1)
-        return cast(Tensor, (labelled + _IMITATION * distance).sum())
+        return (labelled + _IMITATION * distance).sum()
 
 
 def teach(

@@ -1,5 +1,7 @@
 """Trains the runtime's scout. Its token features are a function of the frozen table, folded in at the end."""
 
+import copy
+import io
 import random
 from collections.abc import Callable, Sequence
 from typing import Any, cast
@@ -9,14 +11,32 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from heedful_export.onnx_export import to_onnx
 from heedful_export.zoo.lesson import Lesson, tokenized
+from heedful_runtime.bundle import Parts
 from heedful_runtime.encoder import Reading
-from heedful_runtime.scout import EMPHASIS, FIRST_SYMPTOM, FOREIGN, HARM, RELEVANT, SYMPTOMS
-from heedful_runtime.tokens import Tokenizer, TokenTable, flatten
+from heedful_runtime.scout import EMPHASIS, FIRST_SYMPTOM, FOREIGN, HARM, RELEVANT, SYMPTOMS, laid_out
+from heedful_runtime.tokens import Tokenizer, TokenTable
 
 _FEATURES, _HIDDEN = 40, 64
+_TOP_CODE = 63  # six bits are enough, and compress well
 _OUTPUTS = FIRST_SYMPTOM + len(SYMPTOMS)
 _EPOCHS, _BATCH, _RATE = 10, 256, 5e-3
+
+
+class Mixer(nn.Module):
+    """[tokens + 2, features] to [tokens, features]: each token beside its neighbours."""
+
+    scale: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("scale", torch.ones(_FEATURES))
+        self.mix = nn.Linear(3 * _FEATURES, _FEATURES)
+
+    def forward(self, codes: Tensor) -> Tensor:
+        x = codes.float() * self.scale
+        return torch.relu(x[1:-1] + self.mix(torch.cat([x[:-2], x[1:-1], x[2:]], 1)))
 
 
 class ScoutNet(nn.Module):
@@ -24,36 +44,38 @@ class ScoutNet(nn.Module):
         super().__init__()
         self.rows = functional.normalize(torch.from_numpy(table(np.arange(table.size)))) * table.width**0.5
         self.features = nn.Sequential(
-            nn.Dropout(0.25), nn.Linear(table.width, 128), nn.GELU(), nn.Linear(128, _FEATURES), nn.ReLU()
+            nn.Dropout(0.3), nn.Linear(table.width, 128), nn.GELU(), nn.Linear(128, _FEATURES), nn.ReLU()
         )
+        self.mixer = Mixer()
         self.hidden = nn.Linear(2 * (2 * _FEATURES + 1), _HIDDEN)
         self.output = nn.Linear(_HIDDEN, _OUTPUTS)
 
     def forward(self, readings: Sequence[Reading]) -> Tensor:
-        """The same pooling as `Scout._pool`."""
-        ids, lengths = map(
-            torch.from_numpy, flatten([text or [0] for reading in readings for text in reading])
-        )
-        distinct, place = ids.unique(return_inverse=True)
-        features = self.features(self.rows[distinct])
-        starts = lengths.cumsum(0) - lengths
-        pools = [functional.embedding_bag(place, features, starts, mode=mode) for mode in ("max", "mean")]
+        """As `Scout.judge`."""
+        ids, lengths = map(torch.from_numpy, laid_out([text for reading in readings for text in reading]))
+        distinct, place = torch.unique(ids, return_inverse=True)
+        states = self.mixer(functional.embedding(place, self.features(self.rows[distinct])))
+        tokens, starts = torch.arange(len(states)), lengths.cumsum(0) - lengths
+        pools = [functional.embedding_bag(tokens, states, starts, mode=mode) for mode in ("max", "mean")]
         pooled = torch.cat([*pools, lengths[:, None].log()], 1).reshape(len(readings), -1)
         return cast(Tensor, self.output(functional.dropout(self.hidden(pooled).relu(), 0.1, self.training)))
 
     @torch.no_grad()
-    def arrays(self) -> dict[str, Any]:
-        features = self.eval().features(self.rows)
-        scale = features.amax(0).clamp(min=1e-6) / 255
+    def exported(self, parts: Parts) -> tuple[str, str]:
+        """Store the weights and the mixer's graph, and return their names."""
+        features, mixer = self.eval().features(self.rows), copy.deepcopy(self.mixer)
+        mixer.scale.copy_(features.amax(0).clamp(min=1e-6) / _TOP_CODE)
         weights = {
-            "features": (features / scale).round().to(torch.uint8),
-            "feature_scale": scale,
+            "codes": (features / mixer.scale).round().to(torch.uint8),
             "hidden": self.hidden.weight,
             "hidden_bias": self.hidden.bias,
             "output": self.output.weight,
             "output_bias": self.output.bias,
         }
-        return {name: weight.detach().numpy() for name, weight in weights.items()}
+        arrays: dict[str, Any] = {name: weight.detach().numpy() for name, weight in weights.items()}
+        np.savez_compressed(buffer := io.BytesIO(), **arrays)
+        graph = to_onnx(mixer, {"codes": weights["codes"][:5]}, {"codes": 1, "states": 1}, ("states",))
+        return parts.add("scout.npz", buffer.getvalue()), parts.add("mixer.onnx", graph)
 
 
 def train_scout(
@@ -68,7 +90,7 @@ def train_scout(
         lessons = draw(rng)
         readings = tokenized(lessons, tokenize)
         labels = torch.from_numpy(np.array([_labels(lesson) for lesson in lessons], np.float32))
-        for rows in torch.randperm(len(lessons)).split(_BATCH):
+        for rows in torch.split(torch.randperm(len(lessons)), _BATCH):
             said, wanted = net([readings[row] for row in rows.tolist()]), labels[rows]
             losses = functional.binary_cross_entropy_with_logits(said, wanted.nan_to_num(), reduction="none")
             losses = losses * ~wanted.isnan()

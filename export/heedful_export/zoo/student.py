@@ -78,7 +78,7 @@ class Student(nn.Module):
         place = torch.arange(ids.shape[1])
         present = place < torch.tensor([len(text) for text in texts])[:, None]
         question = place < torch.tensor(asked)[:, None]
-        tokens = torch.from_numpy(self.table(ids.ravel())).unflatten(0, ids.shape)
+        tokens = torch.from_numpy(self.table(ids.ravel())).reshape(*ids.shape, -1)
         if self.training:
             tokens = functional.dropout(tokens, 0.1)
         x = self.norm(tokens + self.positions[: ids.shape[1]] + question[..., None] * self.question_mark)

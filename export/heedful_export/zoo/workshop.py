@@ -1,21 +1,20 @@
 """What all the zoo's recipes share: the data, the scout, the safety screen and the trained encoders."""
 
-import copy
 import hashlib
 import random
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
-import numpy as np
 import torch
 
 from heedful_export.zoo import mood
 from heedful_export.zoo.corpora import Corpora
 from heedful_export.zoo.distil import EMPHASIS, HARM, RELEVANT, Pupil, teach
 from heedful_export.zoo.general import general_pupil, teachers_of
-from heedful_export.zoo.lesson import tokenized
-from heedful_export.zoo.scout_training import train_scout
+from heedful_export.zoo.lesson import Lesson, tokenized
+from heedful_export.zoo.scout_training import ScoutNet, train_scout
 from heedful_export.zoo.student import Student
 from heedful_export.zoo.student_export import export_student
 from heedful_export.zoo.syllabus import Syllabus
@@ -28,10 +27,12 @@ from heedful_runtime.manifest import EncoderSpec, Manifest, RelevanceSpec, Scree
 from heedful_runtime.tokens import Tokenizer, TokenTable
 from heedful_runtime.transcript import Interview
 
-EPOCHS, SCREEN_EPOCHS, RATE, SCREEN_RATE = 8, 8, 7e-4, 4e-4
+EPOCHS, SCREEN_EPOCHS, RATE, SCREEN_RATE = 8, 10, 7e-4, 4e-4
 # Chosen on the held-out written text. The screen leans towards a false alarm over a miss.
 SCREEN_LOOKS_ABOVE, SCREEN_FLAGS_ABOVE = -5.0, 0.0
 RELEVANCE_LOOKS_ABOVE, TOPIC_FLOOR = -1.0, 0.9
+
+Network = TypeVar("Network", bound=torch.nn.Module)
 
 
 class Workshop:
@@ -55,38 +56,19 @@ class Workshop:
     @cached_property
     def permissive(self) -> Pupil:
         """The encoder that has seen no questionnaire scores."""
-
-        def train() -> Pupil:
-            pupil = general_pupil(self.words, self.table, self.tokenize, self.corpora, self.cache, self.seed)
-            teach(pupil, self.syllabus.draw, self.teachers, self.tokenize, EPOCHS, RATE, self.seed)
-            return pupil
-
-        return self._kept(f"permissive-{self.inputs_hash}", train)
+        return self._taught("permissive", self.syllabus.draw, EPOCHS, RATE)
 
     @cached_property
     def screener(self) -> Pupil:
         """The safety screen's encoder. Telling a disclosure from its denial takes all of a small model."""
-
-        def train() -> Pupil:
-            pupil = copy.deepcopy(self.permissive)
-            teach(
-                pupil,
-                self.syllabus.safety,
-                self.teachers,
-                self.tokenize,
-                SCREEN_EPOCHS,
-                SCREEN_RATE,
-                self.seed,
-            )
-            return pupil
-
-        return self._kept(f"screen-{self.inputs_hash}-{SCREEN_EPOCHS}", train)
+        return self._taught("screen", self.syllabus.safety, SCREEN_EPOCHS, SCREEN_RATE)
 
     def adapted(self, people: Sequence[Interview]) -> Pupil:
-        """The encoder after it has learned from `people`."""
+        """The permissive encoder after it has learned from `people`."""
         key = _hash(self.inputs_hash, [(person.id, person.phq) for person in people], mood.SETTINGS)
         return self._kept(
             f"adapted-{key}",
+            self._blank(),
             lambda: mood.adapted(
                 self.permissive, people, self.syllabus, self.teachers, self.tokenize, self.seed
             ),
@@ -103,8 +85,9 @@ class Workshop:
             screen=self._screen,
             relevance=RelevanceSpec(
                 look_above=RELEVANCE_LOOKS_ABOVE,
-                readout=pupil
-                and self.parts.add_arrays("relevance", pupil.readout_arrays([RELEVANT, EMPHASIS])),
+                readout=self.parts.add_arrays("relevance", pupil.readout_arrays([RELEVANT, EMPHASIS]))
+                if pupil
+                else None,
                 topic_floor=TOPIC_FLOOR,
             ),
             join_backchannels=True,
@@ -113,13 +96,15 @@ class Workshop:
 
     @cached_property
     def _screen(self) -> ScreenSpec:
-        path = self.cache / f"scout-{self.inputs_hash}.npz"
-        if not path.exists():
-            scout = train_scout(self.syllabus.scouting, self.table, self.tokenize, self.seed)
-            np.savez_compressed(path, **scout.arrays())
+        scout, mixer = self._kept(
+            f"scout-{self.inputs_hash}",
+            ScoutNet(self.table),
+            lambda: train_scout(self.syllabus.scouting, self.table, self.tokenize, self.seed),
+        ).exported(self.parts)
         return ScreenSpec(
             encoder=self._encoder(self.screener.student, int8=True),
-            scout=self.parts.add("scout.npz", path.read_bytes()),
+            scout=scout,
+            scout_mixer=mixer,
             readout=self.parts.add_arrays("harm", self.screener.readout_arrays([HARM])),
             look_above=SCREEN_LOOKS_ABOVE,
             flag_above=SCREEN_FLAGS_ABOVE,
@@ -135,14 +120,26 @@ class Workshop:
     def _activation_sample(self) -> list[Reading]:
         return tokenized(self.syllabus.draw(random.Random(self.seed))[::20], self.tokenize)
 
-    def _kept(self, name: str, train: Callable[[], Pupil]) -> Pupil:
+    def _taught(
+        self, name: str, draw: Callable[[random.Random], list[Lesson]], epochs: int, rate: float
+    ) -> Pupil:
+        def train() -> Pupil:
+            pupil = general_pupil(self.words, self.table, self.tokenize, self.corpora, self.cache, self.seed)
+            teach(pupil, draw, self.teachers, self.tokenize, epochs, rate, self.seed)
+            return pupil
+
+        return self._kept(f"{name}-{self.inputs_hash}", self._blank(), train)
+
+    def _blank(self) -> Pupil:
+        return Pupil(Student(self.words, self.table))
+
+    def _kept(self, name: str, blank: Network, train: Callable[[], Network]) -> Network:
         path = self.cache / f"{name}.pt"
         if not path.exists():
             torch.save(train().state_dict(), path.with_suffix(".draft"))
             path.with_suffix(".draft").replace(path)
-        pupil = Pupil(Student(self.words, self.table))
-        pupil.load_state_dict(torch.load(path))
-        return pupil.eval()
+        blank.load_state_dict(torch.load(path))
+        return blank.eval()
 
 
 def _hash(*inputs: object) -> str:
