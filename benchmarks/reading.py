@@ -41,7 +41,8 @@ def lengthened(copies: int) -> dict[str, bytes]:
         "table.csv": table.getvalue().encode(),
     }
     return files | {
-        name: (SAMPLES / name).read_bytes() * copies for name in ("plain.txt", "otter.txt", "zoom.vtt")
+        name: (SAMPLES / name).read_bytes() * copies
+        for name in ("plain.txt", "otter.txt", "zoom.txt", "zoom.vtt", "subtitles.srt")
     }
 
 

@@ -5,11 +5,15 @@ import re
 # Capped, so that text without spaces cannot make one endless word.
 WORD = re.compile(r"\w{1,30}(?:['’`´]\w{1,30}){0,3}")
 
-_MARK = re.compile(
-    r"[<\[(]\s?(?:laugh|chuckl|sigh|cough|sniff|clears throat|inaudible|unintelligible|indistinct|cross ?talk"
-    r"|pause|silence|noise|music|sync|blank_audio)[\w :]{0,12}[>\])]",
-    re.IGNORECASE,
+# What a transcriber puts in brackets. Narrow, because "(crying every night)" is something a person said.
+SOUND = (
+    r"(?:(?:long|short|brief|deep|heavy|nervous|background|both|\w{2,10}ly) )?"
+    r"(?:(?:inaudible|unintelligible|indistinct|cross ?talk|overlap)[\w :]{0,16}"
+    r"|(?:laugh|chuckl|giggl|sigh|cough|sniffl?|sobb?|cry|cries|yawn|exhal|inhal|nod|shrug|paus|silenc|nois"
+    r"|music|applaus|unclear|clears (?:\w{3,5} )?throat|phone ring|sync|blank_audio)(?:e|e?s|ed|ing|ter)?"
+    r"(?: \w{2,10}ly| playing|[ :,]{1,2}\d[\w :.]{0,12})?)"
 )
+_MARK = re.compile(rf"[<\[(]\(?\s?{SOUND}(?:(?: [\w :]{{0,11}})?[>\]]|\s?\)\)?)", re.IGNORECASE)
 _FILLERS = "um umm ummm uh uhh uhm er erm err ah ahh eh hm hmm hmmm mm mmm"
 _CONTRACTIONS = (
     "aren't can't couldn't didn't doesn't don't hadn't hasn't haven't he's i'd i'm i've isn't she's "

@@ -214,3 +214,19 @@ def test_other_services():
 def test_an_unfinished_or_damaged_reply_is_refused(value):
     with pytest.raises(InputError):
         as_transcript(value)
+
+
+def test_interviews_keyed_by_id(save):
+    turns = [{"role": role, "text": text} for role, text in TURNS]
+    transcripts = read_many(save(json.dumps({"a": turns, "b": {"messages": turns}})))
+    assert [(transcript.id, heard(transcript)) for transcript in transcripts] == [
+        ("a", EXPECTED),
+        ("b", EXPECTED),
+    ]
+
+
+def test_a_speech_jobs_id_is_not_the_interviews(save):
+    job = reply("assemblyai.json")
+    assert job["id"]
+    for indent in (None, 2):
+        assert read(save(json.dumps(job, indent=indent))).id is None

@@ -188,3 +188,34 @@ def test_rows_under_a_header(save):
 def test_a_table_without_text_is_refused():
     with pytest.raises(InputError, match="no column of what was said"):
         as_transcript("speaker,start\n" + written("{name},{time}\n"))
+
+
+def csv_of(*rows):
+    return "".join(",".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize("header", [("prompt", "response"), ("message", "reply")])
+def test_in_a_chatbots_log_the_person_prompts(header):
+    texts = [text for _, text in TURNS[1:19]]
+    transcript = as_transcript(csv_of(header, *zip(texts[::2], texts[1::2], strict=True)))
+    assert heard(transcript) == EXPECTED[1:19]
+
+
+def test_a_whole_transcript_in_each_cell(save):
+    text = "Interviewer: How do you sleep?\nParticipant: Badly, I think.\nParticipant: I wake at 3:30, or so."
+    transcripts = list(read_many(save(csv_of(("id", "transcript"), (1, text), (2, text)))))
+    assert [(transcript.id, len(transcript.turns)) for transcript in transcripts] == [("1", 2), ("2", 2)]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("Study No", "speaker", "text"), *((number, *turn) for number in (301, 302) for turn in TURNS)],
+        [("text", "label"), *((text, n % 2) for n, (_, text) in enumerate(TURNS[1::2]))],
+        [("Timestamp", TURNS[0][1], TURNS[2][1]), ("2025-03-04 10:02", TURNS[1][1], TURNS[3][1])],
+        [("ID", "Tell us about your week"), *enumerate(text for _, text in TURNS[1::2])],
+    ],
+)
+def test_several_people_without_known_ids_are_not_read_as_one(rows):
+    with pytest.raises(InputError, match="interview_id"):
+        as_transcript(csv_of(*rows))

@@ -45,6 +45,7 @@ TEMPLATES = [
     "{n}. {name}: {text}\n",
     "{n}\t{name}:\t{text}\n",
     "{name}:\n{text}\n\n",
+    "{name} said:\n{text}\n\n",
     "{name}\n{text}\n",
     "{name}\n\n{text}\n\n",
     "{name}\n{short}\n{text}\n",
@@ -137,12 +138,16 @@ HEADERS = [
     "CONFIDENTIAL\nIf you received this by mistake, delete it.\n\nPatient: R. Sampleby\n\n",
     "Check-in\nMar 04 10:02AM • 2:27\nSUMMARY KEYWORDS\ntomatoes, bus, tea\nSPEAKERS\nAvery, Robin\n\n",
     "Attendees\nAvery Exampleton, Robin Sampleby\nTranscript\n",
+    "Participant ID: 007\nKey: I = interviewer, P = participant\n",
+    "Participant\tP07\nInterviewer\tAvery Exampleton\nDate\t4 March\n",
     "Clinic: Northside\nReviewed by: Casey Lee\n\n",
 ]
 FOOTERS = [
     "",
     "\n[End of recording]\n",
     "\nEND OF TRANSCRIPT\n",
+    "\nTranscribed by: Acme Ltd\n",
+    "\nSummary\nRobin described poor sleep.\n",
     "\nNotes: Good rapport.\nAudio was clear.\n",
 ]
 
@@ -170,6 +175,7 @@ def test_headers_and_footers_are_not_speech(header):
         "I wake at\n3:30 and lie there.",
         "I wake early.\nAround 4:30\nmost days.",
         "I am worn out.\nMy sister said: go to bed.",
+        "I am worn out.\nMum said:\nGo to bed.",
         "I am worn out.\n\nIt has been like that for weeks.",
         "None",
         "7:30",
@@ -245,7 +251,15 @@ def test_any_one_label_can_be_missing(name, label):
 
 
 @pytest.mark.parametrize(
-    "aside", ["## Appetite", "Section 2: Appetite", "(Recording paused)", "Page 2 of 3", '{"saved": true}']
+    "aside",
+    [
+        "## Appetite",
+        "Section 2: Appetite",
+        "(Recording paused)",
+        "Page 2 of 3",
+        "Study 12 - Page 2 of 3",
+        '{"saved": true}',
+    ],
 )
 def test_asides_between_turns_are_not_speech(aside):
     text = written("{name}: {text}\n\n").replace("sleep.\n", f"sleep.\n\n{aside}\n")
@@ -314,6 +328,11 @@ def test_tool_output_in_a_text_log_is_dropped():
         "Tired\nSad\nTired\nSad",
         "[sighs] I wrote it all down in notes.txt and then I lost it",
         "Well, text me, I said.\nShe never did, of course.",
+        "Text, call, nobody answers.\nI feel alone, and tired.\nI sleep all day, mostly.",
+        "System: broken.\nI have waited nine months and I feel hopeless.",
+        "They all want to know. How are you? I say fine. Are you sleeping? I say yes.",
+        "I lie awake. Why are you like this? I hate it. What is wrong with you? I have no answer.",
+        "Dear Dr Lee,\nHow are you? I have been low. Do you think it will pass? I doubt it.",
         "Time, words, money\nI have run out of all three.",
     ],
 )
@@ -357,3 +376,58 @@ def test_text_copied_from_a_terminal_or_a_web_page():
     assert heard(as_transcript(sample("plain.txt").replace("'", "â€™"))) == EXPECTED
     with pytest.raises(InputError, match="Keep only the JSON"):
         as_transcript("Here it is\n" + sample("expected.json"))
+
+
+@pytest.mark.parametrize("before", ["None", "I just sort of --", "I stay in bed most of the day"])
+@pytest.mark.parametrize("companion", ["Wife", "Other", "Casey Lee", "Will"])
+def test_a_companion_who_interrupts_is_not_the_participant(before, companion):
+    turns = [*TURNS[:3], ("participant", f"{before}\n{companion}: He will never go out."), *TURNS[4:]]
+    transcript = as_transcript(written("{name}: {text}\n", ROLES, turns))
+    assert transcript.turns[3].text == before
+
+
+@pytest.mark.parametrize("width", range(30, 80, 7))
+def test_a_wrapped_line_may_start_with_a_relative(width):
+    turns = [*TURNS[:3], ("participant", f"I {'o' * (width - 22)} told Mum: I cannot go on."), *TURNS[4:]]
+    lines = written("{name}: {text}\n", ROLES, turns).splitlines()
+    wrapped = "\n".join(textwrap.fill(line, width) for line in lines)
+    assert "\nMum:" in wrapped
+    assert heard(as_transcript(wrapped)) == worded(turns)
+
+
+@pytest.mark.parametrize("slip", ["Particpant:", "Participant", "Participant;", "Participant (Robin):"])
+def test_one_label_is_written_differently(slip):
+    text = written("{name}: {text}\n", ROLES).replace("Participant:", slip, 1)
+    assert heard(as_transcript(text)) == EXPECTED
+
+
+def test_numbered_turns_and_lines():
+    assert heard(as_transcript(written("{name}{n}. {text}\n", ("Q", "A")))) == EXPECTED
+    assert heard(as_transcript(written("{name}{n}: {text}\n", ("T", "C")))) == EXPECTED
+    lines = [part for line in sample("plain.txt").splitlines() for part in textwrap.wrap(line, 50)]
+    assert heard(as_transcript("\n".join(f"{n}\t{line}" for n, line in enumerate(lines, 1)))) == EXPECTED
+
+
+def test_running_heads_are_not_speech():
+    lines = written("{name}: {text}\n", ROLES).splitlines(keepends=True)
+    pages = [f"Mood study\n{''.join(lines[at : at + 4])}\n{at // 4 + 1}\n" for at in range(0, len(lines), 4)]
+    assert heard(as_transcript("\f".join(pages))) == EXPECTED
+
+
+def test_a_spoken_aside_is_not_a_mark():
+    said = "I am a mess (crying every night) but (sober now) I sleep <five hours and work >ten"
+    assert as_transcript(f"Interviewer: Well?\nParticipant: {said} (sobbing quietly)").turns[1].text == said
+
+
+def test_a_third_speaker_is_not_the_participant_for_being_a_user():
+    with pytest.raises(InputError, match="unclear which speaker"):
+        as_transcript(written("{name}: {text}\n") + "Zoom user: He never goes out.\n")
+
+
+def test_words_that_only_stand_alone_are_not_listed_as_speakers():
+    with pytest.raises(InputError, match="single_speaker") as error:
+        as_transcript(
+            "Tired\nI am so tired of it all\nAlone\nI sit in my room\nTired\nI cannot sleep\nAlone\nI cry"
+        )
+    assert "Tired" not in str(error.value)
+    assert "Alone" not in str(error.value)

@@ -5,15 +5,11 @@ import re
 import unicodedata
 
 from heedful.reading import cues
-from heedful_runtime.words import without_marks
+from heedful_runtime.words import SOUND, without_marks
 
-_SOUND = (
-    r"(?:laugh|chuckl|giggl|sigh|cough|sniff|sob|crying|cries|pause|silence|inaudible|unintelligible|unclear"
-    r"|indistinct|cross ?talk|overlap|noise|clears|exhal|inhal|yawn|nods|shrugs|phone rings|applause|music)"
-)
 _MARK = re.compile(
-    r"<((?:tool|function)_\w{1,12})>[^<]*+</\1>|</?[a-z_][^<>]{0,60}>|\[[^\[\]]{1,80}\]|\{[^{}]{1,30}\}"
-    rf"|[(*]{{1,2}}(?:\w{{1,12}} )?{_SOUND}[\w:.]{{0,8}}(?: [\w:.]{{1,12}}){{0,2}}[)*]{{1,2}}"
+    r"<((?:tool|function)_\w{1,12})>[^<]*+</\1>|</?[a-z_][^<>]{0,60}(?<! )>|\[[^\[\]]{1,80}\]|\{[^{}]{1,30}\}"
+    rf"|\*{{1,2}}{SOUND}\*{{1,2}}"
     r"|[(#]\d{1,2}:\d\d:\d\d(?:[.,-]\d{1,3})?[)#]|\((?:\.{1,3}|\d{1,2}\.\d)\)",
     re.I,
 )

@@ -11,7 +11,7 @@ from heedful.reading.utterance import Options, Utterance, number_in, seconds
 from heedful_runtime.errors import InputError, InputTypeError
 from heedful_runtime.transcript import Interview, Transcript
 
-ID_KEYS = ("id", "interview_id", "conversation_id", "session_id")
+_ID_KEYS = ("id", "interview_id", "conversation_id", "session_id")
 _ROLES = {
     "interviewer": "interviewer",
     "assistant": "interviewer",
@@ -23,7 +23,7 @@ _EXPECTED = {"label": "0 or 1", "phq": "a number from 0 to 27"}
 
 
 def own_id(row: Mapping[str, Any]) -> str | None:
-    return next(filter(None, (_name(row.get(key)) for key in ID_KEYS)), None)
+    return next(filter(None, (_name(row.get(key)) for key in _ID_KEYS)), None)
 
 
 def _name(value: object) -> str | None:

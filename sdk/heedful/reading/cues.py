@@ -15,23 +15,33 @@ _ASKING = re.compile(
     rf"|{_WH}(?:['’]s|(?: \w+){{0,3}} {_AUXILIARY})(?: \w+){{0,6}} your?\b)"
 )
 _REQUEST = re.compile(rf"{_LEAD}(?:tell (?:me|us)|describe|(?:talk|walk|take) me through)\b")
+_IN_EVERY_PROMPT = ("you", "tell ", "describe", "through")
 _ASKING_MIDWAY = re.compile(
     rf"\b(?:{_WH} (?:\w{{1,12}} )?{_AUXILIARY} your?|tell me about|have you (?:been|ever|had|noticed)"
     r"|do you (?:have|feel|ever|get))\b"
 )
 _FIGURE_OF_SPEECH = re.compile(
     r"\b(?:you know(?: what i mean)?(?=\W{0,3}$|,)|you (?:believe|imagine|mean|even|see\?)|thank you"
-    r"|how (?:do|can|are) you (?:explain|tell|go on|stop|supposed|meant)|what (?:do|can) you do(?: when|\?))"
+    r"|how (?:do|can|are) you (?:explain|tell|go on|stop|supposed|meant)|what (?:do|can) you do(?: when|\?)"
+    r"|why (?:are you (?:like|so|such)|(?:can|won)['’]?t you just)|wrong with you)"
 )
 _REPORTED = re.compile(r"[\"“”]|(?<!you )\b(?:asked|asks|asking|said|says|saying|was like)\b")
 _YOU = re.compile(r"\byou(?:r|rself)?\b", re.I)
 _ME = re.compile(r"\b(?:i|my|myself|im|ive)\b", re.I)
 # What a participant asks in return.
-_ON_OWN_BEHALF = re.compile(r"\b(?:(?:i|my)\b(?! see)|(?:hear|give|send|show|help) me|repeat|that again)")
+_ON_OWN_BEHALF = re.compile(
+    r"\b(?:(?:i|my)\b(?! see)|(?:hear|give|send|show|help|see|call|refer) me|repeat|that again)"
+)
 _CHECKLIST = re.compile(rf"{_LEAD}(?:any|{_AUXILIARY} (?:there|any))")
 _YES_OR_NO = re.compile(r"\W{0,3}(?:(?:um|uh)\W{1,3})?(?:yes|yeah|no|nope|not really)\b")
 _ACKNOWLEDGEMENT = re.compile(
     r"(?:(?:i see|i understand|okay|ok|right|alright|thanks|thank you|(?:last|next|final) question)\W{0,3})+$"
+)
+_RETOLD_ANSWER = re.compile(
+    r"i (?:just |always )?(?:say|said|tell|told|lie|lied|nod|nodded)\b(?! (?:you|in|awake))"
+)
+_TO_A_READER = re.compile(
+    r"\Adear \w|\b(?:does anyone else|has anyone else|any of you|any advice|need advice|keeps? asking me)\b"
 )
 _LONGEST_SENTENCE = 300
 
@@ -53,7 +63,8 @@ def _is_prompt(sentence: str) -> bool:
 
 def prompts(text: str) -> bool:
     """Whether the text asks the listener about themselves."""
-    return any(map(_is_prompt, _sentences(text)))
+    text = text.lower()
+    return any(map(text.__contains__, _IN_EVERY_PROMPT)) and any(map(_is_prompt, _sentences(text)))
 
 
 def asks(text: str) -> bool:
@@ -88,8 +99,10 @@ def reads_as_two_people(texts: Iterable[str]) -> bool:
         if len(sentence) > _LONGEST_SENTENCE:
             exchanges += len(_ASKING_MIDWAY.findall(_FIGURE_OF_SPEECH.sub("", sentence)))
         elif has_answer and is_prompt[index]:
-            exchanges += 1
+            exchanges += not _RETOLD_ANSWER.match(sentences[index + 1])
         elif has_answer and sentence.endswith("?") and _YES_OR_NO.match(sentences[index + 1]):
             exchanges += bool(_CHECKLIST.match(sentence)) and not _ME.search(sentence)
     needed = 2 if any(is_prompt[:3]) else 3
+    if exchanges and any(map(_TO_A_READER.search, sentences)):  # a letter or a post puts questions too
+        needed += 2
     return exchanges >= max(needed, len(text.split()) / 400)

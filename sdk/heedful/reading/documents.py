@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 from pydantic_core import from_json
 
@@ -13,7 +13,8 @@ from heedful.reading.corpus import from_row
 from heedful.reading.decoding import decode
 from heedful.reading.formats import captions, linguistics
 from heedful.reading.formats.messages import read_messages
-from heedful.reading.formats.speech import read_reply
+from heedful.reading.formats.records import is_interview
+from heedful.reading.formats.speech import is_reply, read_reply
 from heedful.reading.formats.table import Row, table_utterances
 from heedful.reading.formats.text import read_text
 from heedful.reading.utterance import Options, Utterance
@@ -33,7 +34,9 @@ _LONE_SURROGATE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\
 _JSON_FIELD = re.compile(r"""[{,]\s{0,40}["']\w{1,30}["'] ?: ?["'\[{\d]""")
 _FENCE_OR_COMMENTS = re.compile(r"\s{0,99}(?:(?:```\w{0,9}|//.{0,300})[ \t]{0,9}\n){1,9}")
 _JSON_PLACE = re.compile(r"line \d+ column \d+$")
-_TURN_KEYS = "messages utterances conversation conversations dialogue dialog chat_messages contents history"
+_TURN_KEYS = (
+    "turns messages utterances conversation conversations dialogue dialog chat_messages contents history"
+)
 _WRAPPER_KEYS = "transcript transcription data result results response output body items sentences chat text"
 _SNIFFED = 4000
 
@@ -141,10 +144,21 @@ def from_value(value: object, options: Options, id: str | None = None) -> Transc
 def inner(value: Mapping[str, Any]) -> object:
     """The part of an object that holds the conversation. Turns are preferred to bare text."""
     named = {str(key).lower(): part for key, part in value.items()}
-    parts = [named[key] for key in f"turns {_TURN_KEYS} {_WRAPPER_KEYS}".split() if named.get(key)]
-    parts += [part for part in value.values() if isinstance(part, list) and part and _is_turn(part[0])]
+    parts = [named[key] for key in f"{_TURN_KEYS} {_WRAPPER_KEYS}".split() if named.get(key)]
+    parts += [part for part in value.values() if _are_turns(part)]
     parts += [part for part in value.values() if isinstance(part, Mapping) and "messages" in part]
     return min(parts, key=lambda part: not isinstance(part, list | Mapping), default=None)
+
+
+def is_keyed_by_id(value: object) -> TypeGuard[Mapping[str, Any]]:
+    """Whether an object holds nothing but several conversations, each under its own name."""
+    if not isinstance(value, Mapping) or len(value) < 2 or not set(_TURN_KEYS.split()).isdisjoint(value):
+        return False
+    return all(is_interview(part) or _are_turns(part) for part in value.values()) and not is_reply(value)
+
+
+def _are_turns(part: object) -> bool:
+    return isinstance(part, list) and bool(part) and _is_turn(part[0])
 
 
 def _is_turn(item: object) -> bool:

@@ -17,7 +17,7 @@ from heedful.reading.formats import records
 from heedful.reading.formats.speech import is_reply
 from heedful.reading.formats.table import Table, read_table, table_header
 from heedful.reading.grouping import interviews_in
-from heedful.reading.rows import HEADER_WITHIN
+from heedful.reading.rows import HEADER_WITHIN, Header
 from heedful.reading.utterance import Options
 from heedful_runtime.errors import HeedfulError, InputError, InputTypeError
 from heedful_runtime.transcript import Transcript
@@ -118,8 +118,7 @@ def _stream_entries(stream: IO[bytes], options: Options) -> Iterator[Entry]:
         return
     data = b"".join(head)
     limits.check(len(data), limits.MAX_BYTES, "bytes")
-    opening = documents.unwrapped(decode(data))
-    if not _marks_itself(opening) and (header := table_header(list(decode_lines(head)))):
+    if header := _table_header(decode(data)):
         yield from _table_entries(read_table(header, decode_lines(chain(head, lines))), options)
         return
     data += lines.rest(limits.MAX_BYTES + 1 - len(data))
@@ -149,8 +148,11 @@ def _head(lines: ByteLines) -> tuple[list[bytes], bool]:
     return head, False
 
 
-def _marks_itself(text: str) -> bool:
-    return bool(documents.JSON_START.match(text) or documents.reader_for(text))
+def _table_header(text: str) -> Header | None:
+    opening = documents.unwrapped(text)
+    if documents.JSON_START.match(opening) or documents.reader_for(opening):
+        return None
+    return table_header(text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN])
 
 
 def text_entries(text: str, options: Options, may_be_table: bool = True) -> Iterator[Entry]:
@@ -162,11 +164,7 @@ def text_entries(text: str, options: Options, may_be_table: bool = True) -> Iter
             yield from _json_lines(iter(text.encode("utf-8", "replace").split(b"\n")), options)
         else:
             yield from value_entries(documents.parse_json(text), options)
-    elif (
-        may_be_table
-        and not _marks_itself(text)
-        and (header := table_header(text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN]))
-    ):
+    elif may_be_table and (header := _table_header(text)):
         yield from _table_entries(read_table(header, text.split("\n")), options)
     else:
         yield Entry(None, None, documents.from_text, text, options)
@@ -178,6 +176,9 @@ def value_entries(value: object, options: Options) -> Iterator[Entry]:
     if items and records.are_interviews(items):
         for place, item in enumerate(items, 1):
             yield Entry(_id_of(item), place if len(items) > 1 else None, documents.from_value, item, options)
+    elif documents.is_keyed_by_id(value):
+        for place, (id, item) in enumerate(value.items(), 1):
+            yield Entry(str(id), place, documents.from_value, item, options)
     elif items and records.need_a_table(items):
         yield from _table_entries(records.table_from(items), options)
     else:

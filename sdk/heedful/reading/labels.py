@@ -1,7 +1,9 @@
 """What a speaker's label says by itself."""
 
+import difflib
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
@@ -84,6 +86,11 @@ def kind_of(key: str) -> Kind | None:
 
 def is_bare_role(key: str) -> bool:
     return key in _PARTICIPANT or key in _INTERVIEWER
+
+
+def mistyped_role(key: str, speakers: Iterable[str]) -> list[str]:
+    """The role among the speakers, if any, of which this is a misspelling."""
+    return difflib.get_close_matches(key, list(filter(is_bare_role, speakers)), n=1, cutoff=0.84)
 
 
 def is_unnamed(key: str) -> bool:

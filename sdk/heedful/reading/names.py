@@ -11,14 +11,14 @@ FIELDS = word_set(
     "file filename recording transcript transcription transcriber transcribed language attendees present "
     "participants speakers meeting age gender sex name dob consent notes note summary keywords comments "
     "comment source version format setting page code number exported created start end re confidential "
-    "section part"
+    "section part key legend"
 )
 # Words that people put before a colon.
 LEAD_INS = word_set(
     "ps nb edit update example reason reasons problem problems issue thing things point result plan goal "
     "goals list first second third last next finally also plus anyway honestly basically actually seriously "
     "however well okay ok yes yeah no none nothing maybe sometimes never always sure fine good bad right "
-    "look listen remember truth fact one two three another other worse worst best overall today tonight "
+    "look listen remember truth fact one two three another worse worst best overall today tonight "
     "yesterday tomorrow morning mornings afternoon evening evenings night nights weekend weekends weekdays "
     "monday tuesday wednesday thursday friday saturday sunday day week step mood sleep energy appetite work "
     "home school food breakfast lunch dinner exercise medication meds symptoms feelings thoughts pros cons "
@@ -64,6 +64,11 @@ def has_function_word(label: str) -> bool:
     """A last single letter does not count: it is an initial, as in "Speaker A"."""
     words = [re.split("['’]", word.lower())[0] for word in _words(label)]
     return not FUNCTION_WORDS.isdisjoint(words[:-1] if words and len(words[-1]) == 1 else words)
+
+
+def is_unfinished(text: str) -> bool:
+    """Whether the last word, such as "the" or "from", calls for another."""
+    return text.rpartition(" ")[2].lower() in FUNCTION_WORDS
 
 
 def is_field(key: str) -> bool:

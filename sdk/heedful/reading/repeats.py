@@ -6,9 +6,15 @@ _LONGEST_OVERLAP = 120
 _PUNCTUATION = '.,?!…;:-"“”'
 
 
-def _overlap(earlier: list[str], later: list[str]) -> int:
-    if not later or later[0] not in earlier:
+def _words(text: str) -> list[str]:
+    return [word.strip(_PUNCTUATION) for word in text.split()]
+
+
+def _overlap(earlier_text: str, later_text: str) -> int:
+    """How many words at the start of one caption are the end of the one before."""
+    if not later_text or later_text.partition(" ")[0].strip(_PUNCTUATION) not in earlier_text:
         return 0
+    earlier, later = _words(earlier_text), _words(later_text)
     for start in range(max(0, len(earlier) - min(len(later), _LONGEST_OVERLAP)), len(earlier)):
         if earlier[start] == later[0] and earlier[start:] == later[: len(earlier) - start]:
             return len(earlier) - start
@@ -26,23 +32,26 @@ def _is_redrawn(earlier: Utterance, later: Utterance, words: int) -> bool:
 
 def without_repeats(captions: list[Utterance]) -> list[Utterance]:
     """People repeat themselves too, so only a file's habit or a caption's timing removes words."""
-    words = [[word.strip(_PUNCTUATION) for word in caption.text.lower().split()] for caption in captions]
+    texts = [caption.text.lower() for caption in captions]
     overlaps = {}
     speaker = None
     for index, caption in enumerate(captions):
         if index and caption.speaker in (None, speaker):
-            overlaps[index] = _overlap(words[index - 1], words[index])
+            overlaps[index] = _overlap(texts[index - 1], texts[index])
         speaker = caption.speaker or speaker
     signs = sum(
         size > 1
-        and (words[index] != words[index - 1] or _is_redrawn(captions[index - 1], captions[index], size))
+        and (
+            _words(texts[index]) != _words(texts[index - 1])
+            or _is_redrawn(captions[index - 1], captions[index], size)
+        )
         for index, size in overlaps.items()
     )
     is_habit = signs >= max(3, len(overlaps) / 5)
     kept = list(captions)
     for index, size in overlaps.items():
         caption = captions[index]
-        is_whole = size == len(words[index - 1])
-        if size and (is_habit or (is_whole and _is_redrawn(captions[index - 1], caption, size))):
+        is_whole = size > 0 and size == len(texts[index - 1].split())
+        if (size and is_habit) or (is_whole and _is_redrawn(captions[index - 1], caption, size)):
             kept[index] = caption._replace(text=" ".join(caption.text.split()[size:]))
     return kept

@@ -1,13 +1,13 @@
 """Which speaker is the participant."""
 
-import difflib
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from heedful.reading import cues
 from heedful.reading.gaps import fill_gaps
-from heedful.reading.labels import is_bare_role, is_standard, is_unnamed, key_of, kind_of
+from heedful.reading.labels import is_bare_role, is_standard, is_unnamed, key_of, kind_of, mistyped_role
 from heedful.reading.names import is_name, is_sentence
 from heedful.reading.utterance import Doubtful, Options, Utterance
 from heedful_runtime.errors import InputError
@@ -19,9 +19,9 @@ _PAIRS = (
     *(("q", "a"), ("question", "answer"), ("prompt", "response"), ("ellie", "p")),
     *(("i", "p"), ("i", "r"), ("i", "s"), ("r", "p"), ("d", "p"), ("t", "p"), ("t", "c")),
 )
+_NUMBERED_TURN = re.compile(r"[A-Z]\d{1,3}")
 _MOST_SPEAKERS = 12
 _ENOUGH_TURNS = 500
-_NAME_THE_PARTICIPANT = "Say who is being screened with participant= (--participant)."
 
 
 class Casting(NamedTuple):
@@ -32,7 +32,7 @@ class Casting(NamedTuple):
 
 def cast(utterances: Sequence[Utterance], options: Options) -> Casting:
     """Say of each utterance whether it is the participant's. Anyone else counts as an interviewer."""
-    keys, labels = _speakers(utterances)
+    keys, labels = _speakers(_without_turn_numbers(utterances))
     texts = [utterance.text for utterance in utterances]
     chosen = _named(options.participant, labels)
     if len(labels) < 2 and chosen is None and not any(map(kind_of, labels)):
@@ -58,6 +58,16 @@ def _check_one_voice(texts: list[str], options: Options) -> None:
         )
 
 
+def _without_turn_numbers(utterances: Sequence[Utterance]) -> Sequence[Utterance]:
+    """T1, C1, T2, C2 and so on are two speakers."""
+    labels = [utterance.speaker for utterance in utterances if utterance.speaker]
+    if len(labels) < 6 or len(set(labels)) < len(labels) or not all(map(_NUMBERED_TURN.fullmatch, labels)):
+        return utterances
+    if len({label[0] for label in labels}) != 2:
+        return utterances
+    return [u._replace(speaker=u.speaker and u.speaker[0]) for u in utterances]
+
+
 def _speakers(utterances: Sequence[Utterance]) -> tuple[list[str | None], dict[str, str]]:
     """Each utterance's speaker as a key, and each key's first spelling."""
     keys = [None if utterance.speaker is None else key_of(utterance.speaker) for utterance in utterances]
@@ -77,14 +87,13 @@ def _speakers(utterances: Sequence[Utterance]) -> tuple[list[str | None], dict[s
 def _respellings(speakers: list[str], counts: Counter[str | None]) -> dict[str, str]:
     """Labels that stand for another: a synonym, a mistyped role, a first name or initials."""
     same = {}
-    roles = [key for key in speakers if is_bare_role(key)]
-    participants = [key for key in roles if kind_of(key) == "participant"]
+    participants = [key for key in speakers if is_bare_role(key) and kind_of(key) == "participant"]
     for place, key in enumerate(speakers):
         if key in participants[1:]:
             matches = participants[:1]
         elif is_standard(key):
-            continue
-        elif typos := difflib.get_close_matches(key, roles, n=1, cutoff=0.84):
+            matches = [role for role in participants if counts[key] == 1 and _introduces(key, role)]
+        elif typos := mistyped_role(key, speakers):
             matches = typos
         elif len(speakers) > 2:
             matches = [full for full in speakers[:place] if _abbreviates(key, full, counts[full])]
@@ -94,6 +103,11 @@ def _respellings(speakers: list[str], counts: Counter[str | None]) -> dict[str, 
         if len(matches) == 1:
             same[key] = matches[0]
     return {key: same.get(full, full) for key, full in same.items()}
+
+
+def _introduces(key: str, role: str) -> bool:
+    """As "Participant (Sam)" does for a "Participant" further down."""
+    return key.startswith(f"{role} ") and kind_of(key) == kind_of(role) and len(key.split()[-1]) > 2
 
 
 def _abbreviates(short: str, full: str, uses: int) -> bool:
@@ -127,6 +141,8 @@ def _choose(
     labelled = _labelled(speakers)
     if options.participant is not None and kind_of(labelled or "") != "participant":
         raise _unclear("participant= names none of the speakers, or more than one", labels)
+    if labelled and len(speakers) > 2 and not is_bare_role(labelled) and _has_rival(labelled, keys, texts):
+        labelled = None
     # "Patient" settles it. "Zoom user", a title or an initial can be overruled by the conversation.
     if labelled and (len(speakers) != 2 or any(is_bare_role(key.rstrip("0123456789 ")) for key in speakers)):
         return labelled, "labels"
@@ -154,11 +170,24 @@ def _labelled(speakers: list[str]) -> str | None:
     return left[0] if askers and len(left) == 1 else None
 
 
+def _said_by(speaker: str, keys: list[str | None], texts: list[str]) -> list[str]:
+    return [text for key, text in zip(keys, texts, strict=True) if key == speaker][:_ENOUGH_TURNS]
+
+
+def _has_rival(labelled: str, keys: list[str | None], texts: list[str]) -> bool:
+    """Whether someone without a role talks more about themselves than a "Zoom user" or "Participant 2"."""
+    others = {key for key in keys if key and not kind_of(key)}
+    if len(others) > _MOST_SPEAKERS:
+        return True
+    own = {key: cues.self_reference(" ".join(_said_by(key, keys, texts))) for key in (labelled, *others)}
+    return own[labelled] < max(own.values())
+
+
 def _answerer(keys: list[str | None], texts: list[str], speakers: list[str]) -> str | None:
     """Of two speakers, the one who clearly asks less and talks more about themselves."""
     evidence = []
     for speaker in speakers:
-        said = [text for key, text in zip(keys, texts, strict=True) if key == speaker][:_ENOUGH_TURNS]
+        said = _said_by(speaker, keys, texts)
         asking = sum(1 if cues.prompts(text) else 0.5 * text.rstrip().endswith("?") for text in said)
         everything = " ".join(said)
         evidence.append((asking, cues.self_reference(everything) / (len(everything.split()) + 10), speaker))
@@ -187,6 +216,7 @@ def _is_safe_to_show(label: str) -> bool:
 
 def _unclear(cause: str, labels: dict[str, str]) -> InputError:
     return InputError(
-        f"{cause}. The speakers are {listing(list(labels.values()))}. {_NAME_THE_PARTICIPANT} "
+        f"{cause}. The speakers are {listing(list(labels.values()))}. "
+        "Say who is being screened with participant= (--participant). "
         "For one person's own text that only looks labelled, pass single_speaker=True (--single-speaker)."
     )

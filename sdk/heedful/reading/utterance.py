@@ -35,6 +35,8 @@ class Options:
 
 def seconds(value: object, per_second: float = 1) -> float | None:
     """Read a number, "3.1s", "3,1" or a clock time. A time is never worth an error."""
+    if value is None:
+        return None
     if isinstance(value, str):
         if ":" in value and (clock := _CLOCK.search(value[:60])):
             hours, minutes, rest, fraction, half_day = clock.groups()
@@ -49,7 +51,7 @@ def seconds(value: object, per_second: float = 1) -> float | None:
 
 def number_in(value: object) -> float | None:
     """A finite number, written with a decimal point or a decimal comma."""
-    if not isinstance(value, str | int | float):
+    if not isinstance(value, (str, int, float)):
         return None
     try:
         number = float(value.replace(",", ".") if isinstance(value, str) else value)

@@ -17,8 +17,9 @@ TIMING = re.compile(
     r"(?:[ \t]{1,9}\w{1,9}:\S{1,30}){0,9}[ \t]{0,20}$",
     re.M,
 )
-_BLANK_LINE = re.compile(r"\n[ \t]{0,80}\n")
-_NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
+_NOT_A_CUE = re.compile(
+    r"\n[ \t]{0,80}\n[ \t]{0,80}(?:NOTE|STYLE|REGION|WEBVTT)(?!\S).*+(?:\n[ \t]*+\S.*+)*+"
+)
 _IDENTIFIER = re.compile(r"\d+|[\w-]{8,80}/[\d-]{1,20}|[\da-f-]{32,40}")
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,40})?[ \t]([^<>]{1,120})>", re.I)
 _STYLING = re.compile(
@@ -48,10 +49,10 @@ def _cues(text: str) -> Iterator[_Cue]:
     parts = TIMING.split(text)
     for index in range(1, len(parts), 3):
         start, end, payload = parts[index : index + 3]
-        blocks = _BLANK_LINE.split(_without_next_identifier(payload) if index + 3 < len(parts) else payload)
-        spoken = blocks[:1] + [block for block in blocks[1:] if not _NOT_A_CUE.match(block.lstrip())]
-        lines = [line.strip() for block in spoken for line in block.split("\n")]
-        yield _Cue([line for line in lines if line], seconds(start), seconds(end))
+        if index + 3 < len(parts):
+            payload = _without_next_identifier(payload)
+        lines = [line.strip() for line in _NOT_A_CUE.sub("", payload).split("\n")]
+        yield _Cue(list(filter(None, lines)), seconds(start), seconds(end))
 
 
 def _without_next_identifier(payload: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 from heedful.reading.labels import key_of, kind_of
@@ -27,7 +27,14 @@ _END = "end end_time endtime stop stop_time offset"
 _ORDER = "turn turn_id turn_index turn_number utterance_id utterance_index sequence seq order index"
 _PAIRS = (
     *(("question", "answer"), ("question", "response"), ("prompt", "response"), ("prompt", "answer")),
+    *(("q", "a"), ("question_text", "answer_text"), ("question_text", "response_text")),
+    *(("question", "participant_response"), ("bot", "user"), ("clinician", "patient")),
     *(("interviewer", "participant"), ("therapist", "client"), ("doctor", "patient"), ("assistant", "user")),
+)
+# These are pairs only if both columns hold speech and no other names the speaker.
+_LIKELY_PAIRS = (
+    ("question", "text"),
+    *product(("message", "user_message", "input", "user_input", "query"), ("response", "reply", "answer")),
 )
 _HEADER_WORDS = frozenset([*_TEXT.split(), "speaker", *(answered for _, answered in _PAIRS)])
 _SUFFIX = r"(?:_?(?:id|no|number|num|name|code|key|uuid))?"
@@ -35,7 +42,11 @@ _INTERVIEW = re.compile(
     r"(?:interview|conversation|conv|session|transcript|dialogue|dialog|call|recording|meeting|chat|thread"
     rf"|encounter|visit|consultation|file|document|doc|case|wave|timepoint){_SUFFIX}"
 )
-_PERSON = re.compile(rf"(?:participant|patient|subject|client|respondent|user|interviewee|person|p){_SUFFIX}")
+_PERSON = re.compile(
+    rf"(?:participant|patient|subject|subj|client|respondent|user|interviewee|person|p|ppt|mrn){_SUFFIX}"
+)
+_PART = re.compile(r"page|part|section|phase|stage|block|chunk|round|task|minute|date|day|time|model")
+_OUTCOME = re.compile(r"label|target|class|phq.*|depress.*")
 _WITHIN_INTERVIEW = re.compile(r"utt|turn|speaker|message|msg|segment|question|line|row|sentence|topic|item")
 _UNIT = re.compile(r"_(?:s|sec|secs|seconds|ms)$")
 
@@ -64,7 +75,7 @@ def is_header(names: list[str]) -> bool:
         or any(name.count("_") > 9 for name in names)
     ):
         return False
-    if "speaker" in names or any(set(pair) <= set(names) for pair in _PAIRS):
+    if "speaker" in names or any(a in names and b in names for a, b in (*_PAIRS, *_LIKELY_PAIRS)):
         return True
     has_companion = _find(names, f"{_SPEAKER} {_START} {_ORDER} id") is not None or any(
         _INTERVIEW.fullmatch(name) or _PERSON.fullmatch(name) or name.endswith("_id")
@@ -98,6 +109,9 @@ def named_columns(names: Sequence[str], rows: Rows) -> Columns:
     for asked, answered in _PAIRS:
         if asked in names and answered in names and text in (None, names.index(answered)):
             return Columns(names.index(answered), None, names.index(asked), *timing)
+    for asked, answered in _LIKELY_PAIRS if speaker is None else ():
+        if all(name in names and _holds_speech(rows, names.index(name)) for name in (asked, answered)):
+            return Columns(names.index(answered), None, names.index(asked), *timing)
     candidates = [names.index(name) for name in _TEXT.split() if name in names]
     candidates = candidates or [
         column for column in range(len(names)) if column != speaker and _holds_speech(rows, column)
@@ -119,11 +133,8 @@ def named_columns(names: Sequence[str], rows: Rows) -> Columns:
 def _alternates(values: Sequence[str]) -> bool:
     """Whether a few names take turns."""
     named = [value for value in values if value]
-    counts = Counter(named)
     changes = sum(a != b for a, b in pairwise(named))
-    return changes > len(counts) > 1 and sum(n for name, n in counts.items() if is_name(name)) > 0.8 * len(
-        named
-    )
+    return changes > len(set(named)) > 1 and sum(map(is_name, named)) > 0.8 * len(named)
 
 
 def guess_names(rows: Rows) -> list[str] | None:
@@ -160,6 +171,26 @@ def id_columns(names: Sequence[str], rows: Rows, columns: Columns) -> list[int]:
         and not _numbers_rows(rows, column, columns, bool(interviews or people))
     ]
     return interviews + people + unspecific
+
+
+def check_one_interview(names: Sequence[str], rows: Rows, columns: Columns) -> None:
+    """Refuse a table without known ids if some other column suggests that it holds several people."""
+    for column, name in enumerate(names):
+        if column in columns[:6] or _WITHIN_INTERVIEW.search(name) or _PART.search(name):
+            continue
+        runs = [(value, len(list(run))) for value, run in groupby(_values(rows, column))]
+        is_row_each = columns[1:6] == (None,) * 5 and _OUTCOME.fullmatch(name)
+        is_block_each = (
+            len(dict(runs)) == len(runs)
+            and all(re.search(r"\d", value) for value, _ in runs)
+            and all(length > 5 for _, length in runs[:-1])
+            and not _follows_speaker(rows, column, columns, False)
+        )
+        if len(runs) > 1 and (is_row_each or is_block_each):
+            raise InputError(
+                f"Column {column + 1} suggests that this table holds several people. Name the column that "
+                "tells them apart 'interview_id', or add one; if it is one interview, remove that column."
+            )
 
 
 def _follows_speaker(rows: Rows, column: int, columns: Columns, has_other_id: bool) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from heedful.reading import cues
 from heedful.reading.formats.lines import Line
@@ -10,7 +11,7 @@ from heedful.reading.labels import kind_of
 from heedful.reading.names import has_function_word, is_capitalised, is_field, is_name, is_sentence
 
 _NOTICE = re.compile(
-    r"\W{0,9}(?:transcribed (?:by|with) (?:https?://|otter|\S{1,30}\.\w{2,3}\b).{0,60}"
+    r"\W{0,9}(?:transcribed (?:by|with)\b.{1,80}"
     r"|(?:end|start|beginning) of (?:the )?(?:transcript|interview|recording|session|audio|file|call)"
     r"|(?:transcript|transcription|interview|recording|meeting|session|call) (?:ends|ended|started|stopped)"
     r"(?: (?:after|at) [\d:]{4,8})?|page \d{1,4}(?: of \d{1,4})?"
@@ -18,6 +19,9 @@ _NOTICE = re.compile(
     r"|[-=_*~# ]{3,}",
     re.I,
 )
+_PAGE_FOOTER = re.compile(r"(?:\s\s|\t|\| )Page \d{1,4}$|\sPage \d{1,4} of \d{1,4}$")
+_NUMBER = re.compile(r"\d+")
+_LINE_NUMBER = re.compile(r"(\d{1,5})(?:\s+|$)")
 _EVENT = re.compile(
     r" (?:(?:started|stopped) (?:transcription|recording)|(?:has )?(?:joined|left) the (?:meeting|call))$",
     re.I,
@@ -29,6 +33,7 @@ _GREETING = re.compile(
     r"(?:good )?(?:hello|hi|hey|morning|afternoon|evening|thanks|welcome|yes|no|okay|ok)\b", re.I
 )
 _TITLE = re.compile(r"(?:dr|prof|mr|mrs|ms)\b", re.I)
+_FIELD_SHAPES = ("colon", "dash")
 _LONGEST_HEADER = 40
 
 
@@ -40,7 +45,36 @@ def is_notice(text: str) -> bool:
     if event := _EVENT.search(text, len(text) - 24):
         who = text[: event.start()]
         return is_name(who) and ":" not in who and who != "I" and not has_function_word(who)
-    return bool(_NOTICE.fullmatch(text))
+    return bool(
+        _NOTICE.fullmatch(text) or ("Page " in text and ":" not in text and _PAGE_FOOTER.search(text))
+    )
+
+
+def without_running_heads(text: str) -> str:
+    """Text saved from a PDF has lines that recur at the top or foot of its pages, and nowhere else."""
+    if "\f" not in text:
+        return text
+    pages = [
+        [_NUMBER.sub("0", line.strip()) for line in page.strip().split("\n")] for page in text.split("\f")
+    ]
+    edges = Counter(line for page in pages for line in {page[0], page[-1]})
+    inside = {line for page in pages for line in page[1:-1]}
+    heads = {
+        line
+        for line, count in edges.items()
+        if count > 1 and ":" not in line and not cues.ends_sentence(line)
+    }
+    heads -= {"", *inside}
+    return "\n".join("" if _NUMBER.sub("0", line.strip()) in heads else line for line in text.splitlines())
+
+
+def without_line_numbers(lines: list[str]) -> list[str]:
+    """Researchers number every line, wrapped ones too."""
+    numbered = [_LINE_NUMBER.match(line) for line in lines]
+    numbers = [int(match[1]) for match in numbered if match]
+    if sum(b - a == 1 for a, b in pairwise(numbers)) < max(5, 0.8 * sum(map(bool, lines))):
+        return lines
+    return [line[match.end() :] if match else line for line, match in zip(lines, numbered, strict=True)]
 
 
 def is_aside(line: Line) -> bool:
@@ -54,7 +88,7 @@ def is_aside(line: Line) -> bool:
 
 
 def _is_field(line: Line) -> bool:
-    return line.shape == "colon" and is_field(line.key)
+    return line.shape in _FIELD_SHAPES and is_field(line.key)
 
 
 def _is_speech(text: str) -> bool:
@@ -74,7 +108,7 @@ def body_start(lines: Sequence[Line]) -> int:
     for index, line in enumerate(lines[:_LONGEST_HEADER]):
         if _is_field(line) and uses[line.key] < 3:
             start = index + 1
-        elif line.shape == "colon" and line.said and line.start is None:
+        elif line.shape in _FIELD_SHAPES and line.said and line.start is None:
             if _is_speech(line.said) or cues.is_personal(line.said) or len(line.said.split()) > 8:
                 break
             if _names_someone(line.said) and (kind_of(line.key) or start or uses[line.key] == 1):
@@ -89,9 +123,9 @@ def body_start(lines: Sequence[Line]) -> int:
 
 def body_stop(lines: Sequence[Line], last_turn: int) -> int:
     """Where notes or a transcriber's sign-off begin, after the last turn."""
-    for index in range(last_turn + 1, len(lines)):
+    for index in range(last_turn + (1 if lines[last_turn].said else 2), len(lines)):
         line = lines[index]
-        if line.opens and _is_field(line):
+        if line.opens and is_field(line.key) and not line.stamp:
             return len(lines) if any(cues.is_personal(later.text) for later in lines[index:]) else index
     return len(lines)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from heedful.reading import cues
 from heedful.reading.labels import is_standard, key_of
 from heedful.reading.names import is_capitalised, is_name, is_sentence
 from heedful.reading.utterance import seconds
@@ -27,7 +28,7 @@ _OPENING_TIME = rf"{_TIME}|{_SECONDS}(?:{_TO}{_SECONDS})?(?=\s)|\[[^\[\]]{{0,30}
 _LEADING_STAMP = re.compile(rf"(?P<stamp>{_OPENING_TIME})(?:\s{{0,8}}[-–|:]\s|\s{{0,8}})", re.I)
 _DIGIT = re.compile(r"\d")
 _EMPHASIS = re.compile(r"(\*{1,2}|__)([^*]{1,80}?)\1")
-_CHAT_NAME = re.compile(r"(?:From )(.+?)(?: to .+)?|(You|ChatGPT) said")
+_ADDRESSED = re.compile(r"From (.+?)(?: to .+)?")
 _SHAPES = {
     "stamped": re.compile(
         rf"(?P<name>[^:]{{1,80}}?)(?P<gap>\s{{1,8}}(?:[-–—|•·]\s{{1,3}})?|(?<!\d)){_STAMP}"
@@ -35,9 +36,12 @@ _SHAPES = {
         re.I,
     ),
     "bracket": re.compile(r"[\[<(](?P<name>[^\[\]<>:]{1,80}?):?[\]>)](?P<close> ?:)?"),
+    "said": re.compile(r"(?P<name>You|ChatGPT|(?!He |She |I )[A-Z]\w*(?: [A-Z\d]\w*)?(?= said:$)) said:"),
     "colon": re.compile(r"(?P<name>[^:：\t]{1,80})\t?[:：](?!//|(?<=\d:)\d\d)"),
-    "dash": re.compile(r"(?P<name>.{1,60}?)(?: [-–|=] | -- | ?— ?|> |\t| {2,}|(?<=^[QA])[.)] )"),
+    "question": re.compile(r"(?P<name>[QA]\d{0,3})[.)] "),
+    "dash": re.compile(r"(?P<name>.{1,60}?)(?: [-–|=] | -- | ?— ?|> |\t| {2,})"),
     "bare": re.compile(r"(?P<name>[^:]{1,60})(?<![,?!])$"),
+    "slip": re.compile(r"(?P<name>Interviewe[re]|Participant|Respondent)[;.]? (?=[A-Z])"),
 }
 _HEAD = 160
 
@@ -64,12 +68,13 @@ def parse_line(text: str, opens: bool, start: float | None = None, end: float | 
     bullet = _BULLET.match(text)
     rest = text[bullet.end() :] if bullet else text
     rest = _unemphasised(rest)
-    if stamp := _LEADING_STAMP.match(rest):
+    has_digit = _DIGIT.search(rest, 0, 90)
+    if has_digit and (stamp := _LEADING_STAMP.match(rest)):
         line.stamp, line.after_stamp = stamp["stamp"], rest[stamp.end() :]
         rest = _unemphasised(line.after_stamp)
     head = rest[:_HEAD]
     for shape, pattern in _SHAPES.items():
-        if shape == "stamped" and (line.stamp or not _DIGIT.search(head, 0, 90)):
+        if shape == "stamped" and (line.stamp or not has_digit):
             continue
         if (match := pattern.match(head)) and _take_label(line, shape, match, rest):
             break
@@ -94,13 +99,16 @@ def _take_label(line: Line, shape: str, match: re.Match[str], rest: str) -> bool
     label = match["name"].strip()
     if label.startswith("[") and label.endswith("]"):
         label = label[1:-1]
-    if chat := _CHAT_NAME.fullmatch(label):
-        label = (chat[1] or chat[2]).strip()
+    said = rest[match.end() :].strip()
+    if addressed := _ADDRESSED.fullmatch(label):  # Zoom's chat
+        label = addressed[1].strip()
     if not is_name(label):
         return False
-    said, key = rest[match.end() :].strip(), key_of(label)
+    key = key_of(label)
     if shape == "bracket" and match["close"]:
         shape = "colon"
+    if shape == "slip" and not cues.ends_sentence(said):  # a title, not a turn that lacks its colon
+        return False
     if shape in ("bracket", "dash", "bare") and not (is_capitalised(label) or is_standard(key)):
         return False
     if shape == "bare" and (is_sentence(label) or label.partition("(")[0].strip().count(" ") > 3):

@@ -6,10 +6,11 @@ from itertools import chain, islice
 from heedful.reading.formats.columns import is_header
 from heedful.reading.formats.messages import SPEAKER_KEYS, TEXT_KEYS, fields_of, text_of
 from heedful.reading.formats.table import SAMPLE_ROWS, Table, table_of
+from heedful.reading.labels import word_set
 from heedful_runtime.errors import InputError
 
-_CONVERSATIONS = frozenset(
-    ["turns", "messages", "chat_messages", "conversation", "conversations", "dialogue"]
+_CONVERSATIONS = word_set(
+    "turns messages chat_messages conversation conversations dialogue segments utterances"
 )
 _LISTS = ("interviews", "conversations", "transcripts", "sessions", "data", "rows", "records", "items")
 
@@ -24,14 +25,12 @@ def is_corpus_row(value: object) -> bool:
     return isinstance(value, Mapping) and "turns" in value
 
 
-def _is_interview(value: object) -> bool:
-    return isinstance(value, Mapping) and any(
-        isinstance(value.get(key), list) for key in (*_CONVERSATIONS, "segments", "utterances")
-    )
+def is_interview(value: object) -> bool:
+    return isinstance(value, Mapping) and any(isinstance(value.get(key), list) for key in _CONVERSATIONS)
 
 
 def are_interviews(items: Sequence[object]) -> bool:
-    return any(_is_interview(item) or isinstance(item, list) for item in items[:SAMPLE_ROWS])
+    return any(is_interview(item) or isinstance(item, list) for item in items[:SAMPLE_ROWS])
 
 
 def _names(items: Iterable[object]) -> list[str]:
@@ -44,7 +43,7 @@ def is_utterance(value: object) -> bool:
     is_placed = any(
         name in (*SPEAKER_KEYS, "type", "start", "start_time", "question", "prompt") for name in names
     )
-    return is_placed and (is_header(names) or "content" in names) and not _is_interview(value)
+    return is_placed and (is_header(names) or "content" in names) and not is_interview(value)
 
 
 def need_a_table(items: Sequence[object]) -> bool:

@@ -8,14 +8,17 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
+from math import inf
 
 from heedful.reading import cues
 from heedful.reading.formats.lines import Line
-from heedful.reading.labels import RELATIONS, is_standard, kind_of
-from heedful.reading.names import has_function_word, heading_share, is_capitalised
+from heedful.reading.labels import RELATIONS, is_standard, kind_of, mistyped_role
+from heedful.reading.names import has_function_word, heading_share, is_capitalised, is_unfinished
 from heedful.reading.utterance import Doubtful
 
 _NO_NAMES_ENDING = re.compile(r"(?:.{3}ally|..[etsdk]ly|.{4}[^r]ly|tions?|ments?|ness|.{4}ings?)$")
+_ABOUT_THE_PARTICIPANT = ("He ", "She ", "He'", "She'", "He’", "She’", "His ", "Her ")
 _LOWER_CASE_WORD = re.compile(r"\b[a-z]{2,20}\b")
 
 
@@ -71,17 +74,38 @@ class _Habits:
         said = " ".join(line.said if line.key else line.text for line in self._lines)
         return set(_LOWER_CASE_WORD.findall(said)) if self.is_capitalised else set()
 
+    @cached_property
+    def width(self) -> float:
+        """Where the lines were wrapped, if they were."""
+        broken = [
+            len(line.text)
+            for line, below in pairwise(self._lines)
+            if " " in line.said or not (line.key or line.stamp)
+            if not (below.key or below.opens or cues.ends_sentence(line.text))
+        ]
+        return sorted(broken)[len(broken) // 2] if broken else inf
+
+    def _continues(self, previous: Line, line: Line) -> bool:
+        """Whether a sentence runs on into this line. It may be cut off, or lack its full stop."""
+        if line.opens or not self.is_punctuated or cues.ends_sentence(previous.text):
+            return False
+        if line.label[0].islower() or not line.said[:1].isupper() or is_unfinished(previous.text):
+            return True
+        is_wrapped = len(previous.text) + len(line.label) > 0.8 * self.width
+        return is_wrapped and not previous.text.endswith(("-", "–", "—"))
+
     def begins_turn(self, line: Line, previous: Line | None) -> bool:
-        is_midway = bool(
-            previous and not line.opens and self.is_punctuated and not cues.ends_sentence(previous.text)
-        )
+        if line.key in self.main and line.shape == self.shape and not line.label[0].islower():
+            return True
+        is_midway = previous is not None and self._continues(previous, line)
         is_stamped = line.shape.startswith("stamped")
         if line.key in self.main:
             if line.shape != self.shape:
                 is_plain = line.shape.endswith("colon") or (is_stamped and not line.said)
-                return is_plain or (is_standard(line.key) and not is_midway and line.shape != "bare")
-            looks_wrapped = self.is_spaced and self.is_capitalised and line.label[0].islower()
-            return is_stamped or not (is_midway and looks_wrapped)
+                return is_plain or (
+                    is_standard(line.key) and not is_midway and line.shape not in ("bare", "said")
+                )
+            return is_stamped or not (is_midway and self.is_spaced and self.is_capitalised)
         if not _could_be_speaker(line.shape, line.key, self._uses[line.key]) or (
             has_function_word(line.label) and not kind_of(line.key)
         ):
@@ -94,6 +118,13 @@ class _Habits:
             return len(line.label.split()) < 3 or is_capitalised(line.label) or _is_role(line.key)
         return not is_midway and self._is_newcomer(line)
 
+    def is_sure(self, line: Line) -> bool:
+        if self.shape == "bare" and not _is_role(line.key) and not self.main.isdisjoint(self.ordinary_words):
+            return False  # perhaps a poem or a list, with "Tired" on a line of its own
+        if self.counts[line.key] > 1 or _is_role(line.key) or "stamped" in line.shape:
+            return True
+        return (" " in line.key and line.label.istitle()) or bool(mistyped_role(line.key, self.main))
+
     def _is_newcomer(self, line: Line) -> bool:
         if (self.is_capitalised and line.label[0].islower()) or (self.is_upper and not line.label.isupper()):
             return False
@@ -104,7 +135,7 @@ class _Habits:
             is_named = is_capitalised(line.label) if self.is_capitalised else self.counts[line.key] > 1
             return is_named or not RELATIONS.isdisjoint(words)
         if line.key in self.ordinary_words or _NO_NAMES_ENDING.search(line.key):
-            return self.counts[line.key] > 2
+            return self.counts[line.key] > 2 or line.said.startswith(_ABOUT_THE_PARTICIPANT)  # Will, Hope
         if self.starts_with_capitals and line.said[:1].islower():
             return False
         if line.shape == "bare":
@@ -123,8 +154,6 @@ def find_speakers(lines: Sequence[Line]) -> list[str | None]:
         if not line.key or (is_awaited and line.shape == "bare") or not habits.begins_turn(line, previous):
             speakers.append(None)
         else:
-            is_sure = habits.counts[line.key] > 1 or _is_role(line.key) or "stamped" in line.shape
-            is_full_name = " " in line.key and line.label.istitle()
-            speakers.append(line.label if is_sure or is_full_name else Doubtful(line.label))
+            speakers.append(line.label if habits.is_sure(line) else Doubtful(line.label))
         previous = line
     return speakers

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import groupby
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 from heedful.reading import cues, limits
 from heedful.reading.utterance import Utterance, seconds
@@ -11,14 +11,16 @@ from heedful_runtime.errors import InputError
 
 Json = Mapping[str, Any]
 _PAUSE = 0.5
+_PUNCTUATION = frozenset(".,?!;:")
 
 
-class _Piece(NamedTuple):
+@dataclass(slots=True)
+class _Piece:
     """A word or a phrase."""
 
     channel: object
     speaker: object
-    text: str
+    text: str = field(repr=False)
     start: float | None
     end: float | None
 
@@ -37,7 +39,9 @@ def _piece(item: Json, text: str | None = None, channel: object = None, per_seco
     end = _first(item, "end", "end_time", "endTime", "endOffset", "end_offset", "end_ts")
     return _Piece(
         _first(item, "channel", "channel_label") if channel is None else channel,
-        _first(item, "speaker", "speaker_label", "speakerLabel", "speaker_id", "speaker_name"),
+        item.get("speakerTag")  # Google's 0 is nobody
+        or item.get("speaker_tag")
+        or _first(item, "speaker", "speaker_label", "speakerLabel", "speaker_id", "speaker_name"),
         text.strip(),
         seconds(start, per_second),
         seconds(end, per_second),
@@ -53,15 +57,15 @@ def _segments(items: Iterable[Json], per_second: int = 1) -> Iterator[_Piece]:
         words = _first(item, "words", "elements") or ()
         voices = {word.get("speaker") for word in words if isinstance(word, Mapping)} - {None}
         if voices and whole.speaker is None:
-            whole = whole._replace(speaker=next(iter(voices)))
+            whole.speaker = next(iter(voices))
         if whole.text and (len(voices) < 2 or len(words) < len(whole.text.split())):
             yield whole
             continue
         speaker = next((word["speaker"] for word in words if word.get("speaker") is not None), whole.speaker)
         for word in words:
             piece = _piece(word, channel=whole.channel, per_second=per_second)
-            speaker = speaker if piece.speaker is None else piece.speaker
-            yield piece._replace(speaker=speaker)
+            speaker = piece.speaker = speaker if piece.speaker is None else piece.speaker
+            yield piece
 
 
 def _assemblyai(reply: Json) -> Iterator[_Piece]:
@@ -70,17 +74,17 @@ def _assemblyai(reply: Json) -> Iterator[_Piece]:
 
 def _amazon(reply: Json) -> Iterator[_Piece]:
     results = reply["results"]
-    segments = (results.get("speaker_labels") or {}).get("segments", ())
-    speakers = {
+    speakers = {  # older jobs name the speakers only here
         seconds(item["start_time"]): item.get("speaker_label", segment.get("speaker_label"))
-        for segment in segments
+        for segment in (results.get("speaker_labels") or {}).get("segments", ())
         for item in segment["items"]
     }
     channels = (results.get("channel_labels") or {}).get("channels") or [results]
     for channel in channels:
         for item in channel["items"]:
             piece = _piece(item, item["alternatives"][0]["content"], channel.get("channel_label"))
-            yield piece._replace(speaker=piece.speaker or speakers.get(piece.start))
+            piece.speaker = piece.speaker or speakers.get(piece.start)
+            yield piece
 
 
 def _deepgram(reply: Json) -> Iterator[_Piece]:
@@ -92,26 +96,26 @@ def _deepgram(reply: Json) -> Iterator[_Piece]:
 
 
 def _google(reply: Json) -> Iterator[_Piece]:
-    by_channel: dict[object, list[_Piece]] = {}
+    by_channel: dict[object, list[Json]] = {}
     for result in reply["results"]:
         best = (result.get("alternatives") or [{}])[0]
         if "content" in best:  # Speechmatics: a result is a word
-            by_channel.setdefault(None, []).append(_piece({**result, **best}, best["content"]))
+            yield _piece({**result, **best}, best["content"])
             continue
-        channel = _first(result, "channelTag", "channel_tag") or None
-        pieces = []
-        for word in best.get("words") or [best]:
-            piece = _piece(word, channel=channel)
-            pieces.append(piece._replace(speaker=_first(word, "speakerTag", "speaker_tag") or piece.speaker))
-        earlier = by_channel.setdefault(channel, [])
-        starts_again = earlier and pieces[0].start is not None and pieces[0][2:4] == earlier[0][2:4]
-        if pieces[0].speaker and (
-            starts_again or len(pieces) > 2 * len((best.get("transcript") or "").split())
-        ):
-            earlier.clear()  # with diarization, the last result says everything again
-        earlier += pieces
-    for pieces in by_channel.values():
-        yield from pieces
+        words = best.get("words") or [best]
+        earlier = by_channel.setdefault(_first(result, "channelTag", "channel_tag") or None, [])
+        first = _piece(words[0])
+        if earlier and first.speaker:  # with diarization, the last result says everything again
+            opening = _piece(earlier[0])
+            starts_again = first.start is not None and (first.text, first.start) == (
+                opening.text,
+                opening.start,
+            )
+            if starts_again or len(words) > 2 * len((best.get("transcript") or "").split()):
+                earlier.clear()
+        earlier += words
+    for channel, words in by_channel.items():
+        yield from (_piece(word, channel=channel) for word in words)
 
 
 def _azure(reply: Json) -> Iterator[_Piece]:
@@ -120,7 +124,8 @@ def _azure(reply: Json) -> Iterator[_Piece]:
         unit, per_second = ("InTicks", 1e7) if "offsetInTicks" in phrase else ("Milliseconds", 1e3)
         start, length = (seconds(phrase.get(name + unit), per_second) for name in ("offset", "duration"))
         piece = _piece(phrase, _first(best, "display", "text", "lexical") or "")
-        yield piece._replace(start=start, end=None if start is None else start + (length or 0))
+        piece.start, piece.end = start, None if start is None else start + (length or 0)
+        yield piece
 
 
 def _reader_for(reply: Json) -> Callable[[Json], Iterable[_Piece]] | None:
@@ -174,22 +179,8 @@ def _utterances(pieces: list[_Piece]) -> list[Utterance]:
 
 
 def _phrases(pieces: list[_Piece], channel: str, by_speaker: bool) -> Iterator[Utterance]:
-    """Join words up to a pause or a full stop, so that overlapping channels do not chop each other up."""
-    number, last = 0, pieces[0]
-
-    def phrase_number(piece: _Piece) -> int:
-        nonlocal number, last
-        if not _is_punctuation(piece):
-            has_paused = (piece.start or 0) - (last.end or piece.start or 0) > _PAUSE
-            number += has_paused or piece.speaker != last.speaker or cues.ends_sentence(last.text)
-            last = piece
-        else:
-            last = last._replace(text=piece.text)
-        return number
-
-    for _, group in groupby(pieces, phrase_number):
-        run = list(group)
-        text = "".join(piece.text if _is_punctuation(piece) else " " + piece.text for piece in run)
+    for run in _runs(pieces):
+        text = "".join([piece.text if piece.text in _PUNCTUATION else " " + piece.text for piece in run])
         speaker = run[0].speaker if by_speaker else ""
         if isinstance(speaker, Mapping):
             speaker = _first(speaker, "name", "id")
@@ -198,5 +189,16 @@ def _phrases(pieces: list[_Piece], channel: str, by_speaker: bool) -> Iterator[U
         yield Utterance(label, text, run[0].start, end)
 
 
-def _is_punctuation(piece: _Piece) -> bool:
-    return piece.text in ".,?!;:"
+def _runs(pieces: list[_Piece]) -> Iterator[list[_Piece]]:
+    """Words up to a pause or a full stop, so that overlapping channels do not chop each other up."""
+    word = pieces[0]
+    run = [word]
+    for piece in pieces[1:]:
+        if piece.text not in _PUNCTUATION:
+            has_paused = (piece.start or 0) - (word.end or piece.start or 0) > _PAUSE
+            if has_paused or piece.speaker != word.speaker or cues.ends_sentence(run[-1].text):
+                yield run
+                run = []
+            word = piece
+        run.append(piece)
+    yield run

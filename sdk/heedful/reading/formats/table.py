@@ -7,7 +7,14 @@ from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from heedful.reading import cues
-from heedful.reading.formats.columns import Columns, guess_names, id_columns, is_header, named_columns
+from heedful.reading.formats.columns import (
+    Columns,
+    check_one_interview,
+    guess_names,
+    id_columns,
+    is_header,
+    named_columns,
+)
 from heedful.reading.labels import is_standard, key_of
 from heedful.reading.names import is_capitalised, is_name
 from heedful.reading.rows import DELIMITERS, Header, column_name, find_header, split_line, split_rows
@@ -19,6 +26,7 @@ _FOOTER = re.compile(
     r"\W{0,3}(?:totals?|exported|generated|end of|page \d|source:|\d+ rows)\b|#|[-:= ]{3,}$", re.I
 )
 _PLAIN_NAMES = frozenset(["speaker", "role", "text", "utterance", "answer", "response"])
+_PROSE = re.compile(r"[a-z]{3}")
 _TAGGED = re.compile(r"\w{1,60} \((.*)\)")
 
 # Speaker, text, start, end and order, as written.
@@ -37,13 +45,16 @@ def table_header(head: Sequence[str]) -> Header | None:
     """The header among a file's first lines, or made-up names for a table that lacks a known one."""
     header = find_header(head, is_header)
     if header and sum(cues.is_personal(line) and ":" in line for line in head[: header.line]) < 2:
-        is_prose = f"{header.delimiter} " in head[header.line] and header.delimiter in ",;"
-        if not is_prose or not _PLAIN_NAMES.isdisjoint(header.names):
+        line = head[header.line]
+        is_prose = f"{header.delimiter} " in line and header.delimiter in ",;"
+        if not is_prose or not (_PLAIN_NAMES.isdisjoint(header.names) or cues.ends_sentence(line)):
             return header
     lines = [line for line in head if line.strip() and len(line) < 100_000]
     if len(lines) > 1 and column_name(lines[0]) == "text":
         return Header(head.index(lines[0]), ",", ["text"])
     for delimiter in DELIMITERS:
+        if len(lines) > 1 and _is_questionnaire(split_line(lines[0], delimiter)):
+            raise _not_utterances()
         if sum(delimiter in line for line in lines) < max(3, 0.8 * len(lines)):
             continue
         rows = [split_line(line, delimiter) for line in lines]
@@ -59,14 +70,22 @@ def table_header(head: Sequence[str]) -> Header | None:
             first = next(i for i, line in enumerate(head) if split_line(line, delimiter) == rows[0])
             return Header(first - (not is_titled), delimiter, names)
         titles, cells = " ".join(rows[0]), " ".join(chain.from_iterable(rows[1:]))
-        if not (cues.is_personal(titles) or ":" in titles) and (
-            cues.is_personal(cells) or re.search(r'[\d"]', cells)
-        ):
-            raise InputError(
-                "This looks like a table, but not one with a row for each utterance. Give it a header row "
-                "that names a 'speaker' and a 'text' column, and an 'interview_id' if it holds several."
-            )
+        is_titled = ":" not in titles and (not cues.is_personal(titles) or any(map(cues.prompts, rows[0])))
+        if is_titled and (cues.is_personal(cells) or re.search(r'[\d"]', cells)):
+            raise _not_utterances()
     return None
+
+
+def _is_questionnaire(titles: Sequence[str]) -> bool:
+    """A form's export has a column for each question and a row for each person."""
+    return len(titles) > 2 and sum(title[:1].isupper() and cues.asks(title) for title in titles[:99]) > 1
+
+
+def _not_utterances() -> InputError:
+    return InputError(
+        "This looks like a table, but not one with a row for each utterance. Give it a header row "
+        "that names a 'speaker' and a 'text' column, and an 'interview_id' if it holds several."
+    )
 
 
 def read_table(header: Header, lines: Iterable[str]) -> Table:
@@ -89,7 +108,8 @@ def read_table(header: Header, lines: Iterable[str]) -> Table:
         if len(cells) < width:
             return False
         if columns.speaker is None:
-            return columns.text > 0 and seconds(cells[0].strip('"')) is not None
+            first = cells[0].strip('"')
+            return columns.text > 0 and seconds(first) is not None and not _PROSE.search(first)
         cell = cells[columns.speaker - width if columns.speaker > columns.text else columns.speaker]
         name = cell.strip(' "')
         return name in speakers or (is_name(name) and is_standard(key_of(name)) and ":" not in name)
@@ -141,12 +161,21 @@ def table_of(names: Sequence[str], rows: Iterable[Sequence[str]], columns: Colum
     sample = list(islice(rows, SAMPLE_ROWS))
     columns = columns or named_columns(names, sample)
     ids = id_columns(names, sample, columns)
+    if not ids:
+        check_one_interview(names, sample, columns)
     first_id = [next(filter(None, (row[column].strip() for row in sample))) for column in ids]
-    return Table(_keyed(chain(sample, rows), columns, ids, first_id), bool(ids), columns.per_second)
+    pair = ("interviewer", "participant")
+    if columns.prompt is not None and not names[columns.prompt].startswith("q"):
+        pair = (names[columns.prompt], names[columns.text])  # in a chatbot's log, the person prompts
+    return Table(_keyed(chain(sample, rows), columns, ids, first_id, pair), bool(ids), columns.per_second)
 
 
 def _keyed(
-    rows: Iterable[Sequence[str]], columns: Columns, ids: list[int], first_id: list[str]
+    rows: Iterable[Sequence[str]],
+    columns: Columns,
+    ids: list[int],
+    first_id: list[str],
+    pair: tuple[str, str],
 ) -> Iterator[tuple[tuple[str, ...], Row]]:
     """A blank id is the one above it."""
     key = tuple(first_id)
@@ -155,8 +184,8 @@ def _keyed(
         key = tuple([row[column].strip() or above for column, above in zip(ids, key, strict=True)])
         speaker, text, start, end, order = ["" if column is None else row[column] for column in wanted]
         if columns.prompt is not None:
-            yield key, ("interviewer", row[columns.prompt], start, "", order)
-            speaker = "participant"
+            yield key, (pair[0], row[columns.prompt], start, "", order)
+            speaker = pair[1]
         yield key, (speaker, text, start, end, order)
 
 

@@ -20,12 +20,11 @@ _LABEL_MIDWAY = re.compile(
 
 
 def read_text(text: str, options: Options) -> list[Utterance]:
-    lines = _lines(text)
+    lines = _lines(front_matter.without_running_heads(text))
     utterances = read_lines(lines, options)
-    if len({key_of(utterance.speaker) for utterance in utterances if utterance.speaker}) < 2:
-        unfolded = text if options.single_speaker else _unfolded(text)
-        if unfolded is not text:
-            utterances = read_lines(_lines(unfolded), options)
+    speakers = {key_of(utterance.speaker) for utterance in utterances if utterance.speaker}
+    if len(speakers) < 2 and not options.single_speaker and (unfolded := _unfolded(text)):
+        utterances = read_lines(_lines(unfolded), options)
     if all(utterance.speaker is None and utterance.start is None for utterance in utterances):
         has_notice = len(lines) < sum(bool(line.strip()) for line in text.splitlines())
         return [Utterance(None, "\n".join(line.text for line in lines) if has_notice else text)]
@@ -35,7 +34,8 @@ def read_text(text: str, options: Options) -> list[Utterance]:
 def _lines(text: str) -> list[Line]:
     lines = []
     opens = True
-    for number, raw in enumerate(map(str.strip, text.splitlines()), 1):
+    stripped = [line.strip() for line in text.splitlines()]
+    for number, raw in enumerate(front_matter.without_line_numbers(stripped), 1):
         if raw and not front_matter.is_notice(raw):
             lines.append(parse_line(raw, opens))
             lines[-1].number = number
@@ -46,7 +46,7 @@ def _lines(text: str) -> list[Line]:
     return lines
 
 
-def _unfolded(text: str) -> str:
+def _unfolded(text: str) -> str | None:
     """Put back the line breaks of a conversation that was pasted as one paragraph."""
     found = []
     for match in _LABEL_MIDWAY.finditer(" " + text):
@@ -59,7 +59,7 @@ def _unfolded(text: str) -> str:
     speakers = {key for key, count in counts.items() if count > 1 or is_standard(key)}
     starts = [start for key, start in found if key in speakers]
     if len(speakers) < 2 or cues.is_personal(text[: starts[0]]):
-        return text
+        return None
     return "\n".join(text[a:b] for a, b in zip([0, *starts], [*starts, len(text)], strict=True))
 
 
@@ -71,17 +71,15 @@ def read_lines(lines: Sequence[Line], options: Options) -> list[Utterance]:
     if not _is_conversation(body, speakers, labelled, options):
         return list(_utterances(lines, [None] * len(lines)))
     _check_doubtful(body, speakers)
-    first, stop = labelled[0], len(body)
-    if body[0].end is None:  # every line of a caption is speech
-        first, stop = front_matter.first_speech(body[:first]), front_matter.body_stop(body, labelled[-1])
-        skipped, kept = (sum(len(line.text) for line in part) for part in (body[:first], body[first:]))
-        if skipped > max(kept, 1000):
-            raise InputError(
-                "Most of the text comes before the first speaker's label. Label every turn or, if it is all "
-                "one participant's own text, pass single_speaker=True (--single-speaker)."
-            )
-    else:
-        first = 0
+    if body[0].end is not None:  # every line of a caption is speech
+        return list(_utterances(body, speakers))
+    first, stop = front_matter.first_speech(body[: labelled[0]]), front_matter.body_stop(body, labelled[-1])
+    skipped, kept = (sum(len(line.text) for line in part) for part in (body[:first], body[first:]))
+    if skipped > max(kept, 1000):
+        raise InputError(
+            "Most of the text comes before the first speaker's label. Label every turn or, if it is all "
+            "one participant's own text, pass single_speaker=True (--single-speaker)."
+        )
     return list(_utterances(body[first:stop], speakers[first:stop]))
 
 
@@ -125,19 +123,17 @@ def _is_conversation(
     keys = {lines[index].key for index in labelled}
     if first.stamp or first.start is not None:
         return len(labelled) > 1 or is_standard(first.key) or not labelled[0]
+    if len(labelled) == 1 and kind_of(first.key) in ("machine", "companion"):  # a heading, as in "Family:"
+        return cues.self_reference(" ".join(line.text for line in lines)) <= 0
     opens_with_label = front_matter.first_speech(lines[: labelled[0]]) == labelled[0]
     has_role = any(map(is_standard, keys))
     if options.single_speaker:
         return opens_with_label and has_role
     if first.shape != "colon":  # so weak a sign that two speakers must both recur, or both have roles
         uses = Counter(lines[index].key for index in labelled)
-        said = sum(
-            len((line.said if name else line.text).split())
-            for line, name in zip(lines, speakers, strict=True)
-        )
-        is_plain = sum(
-            count > (1 if opens_with_label else 3) for count in uses.values()
-        ) > 1 and said > 3 * len(labelled)
+        recurring = sum(count > (1 if opens_with_label else 3) for count in uses.values())
+        said = " ".join(line.said if name else line.text for line, name in zip(lines, speakers, strict=True))
+        is_plain = recurring > 1 and len(said.split()) > 3 * len(labelled)
         return is_plain or (opens_with_label and has_role and (len(keys) > 1 or first.shape != "dash"))
     if has_role:
         return opens_with_label or len(labelled) > 1
@@ -168,9 +164,8 @@ def _utterances(lines: Sequence[Line], speakers: Sequence[str | None]) -> Iterat
     for line, speaker in zip(lines, speakers, strict=True):
         if not speaker and named and front_matter.is_aside(line):
             continue
-        is_heading = (
-            line.opens and not line.after_stamp and bool(parts or not head)
-        )  # Otter's, without a name
+        # Otter's heading, without a name
+        is_heading = line.opens and not line.after_stamp and bool(parts or not head)
         is_time = speaker or stamps_are_usual or is_heading
         has_stamp = bool(line.stamp and (is_time or not _could_be_said(line.stamp)))
         start = seconds(line.stamp) if has_stamp else line.start
