@@ -8,14 +8,16 @@ from pathlib import Path
 from heedful_export.evaluation import Measurement, compare
 from heedful_export.evaluation.tables import Cell, Table
 from heedful_export.training import ARCHITECTURES
+from heedful_export.zoo.corpora import Corpora
+from heedful_runtime.transcript import Interview
 
-PEOPLE = {"mood": 379, "persuasion": 250}
+MOOD_PEOPLE, CHAT_PEOPLE = 379, 300
 FOLDS = 3
 # Fine-tuning costs more than the other thirteen together, so it gets one epoch, not its usual three.
 FINE_TUNED, EPOCHS = "length-gated", 1
 
 
-def measured(corpus: Path, people: int) -> dict[str, Measurement]:
+def measured(corpus: list[Interview], people: int) -> dict[str, Measurement]:
     """Both calls draw the same people and folds."""
     started, found = time.perf_counter(), {}
     for archs, epochs in (
@@ -25,7 +27,7 @@ def measured(corpus: Path, people: int) -> dict[str, Measurement]:
         results = compare(corpus, archs, epochs=epochs, folds=FOLDS, people=people, calibrate=False)
         found |= results.models
     seconds = time.perf_counter() - started
-    print(f"{corpus.name}, {seconds:.0f} s.", results.method, *results.warnings, file=sys.stderr)
+    print(f"{seconds:.0f} s.", results.method, *results.warnings, file=sys.stderr)
     return found | results.baselines
 
 
@@ -38,9 +40,9 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of mood.jsonl and persuasion.jsonl")
     parser.add_argument("--people", type=int, help="another number of people from each corpus")
     options = parser.parse_args()
-    mood, persuasion = (
-        measured(options.data / f"{name}.jsonl", options.people or people) for name, people in PEOPLE.items()
-    )
+    corpora = Corpora(options.data)
+    mood = measured(corpora.mood, options.people or MOOD_PEOPLE)
+    persuasion = measured(corpora.unseen_chats, options.people or CHAT_PEOPLE)
     header = ["Model", "Mood: AUC", "Macro-F1", "Persuasion: AUC", "Macro-F1"]
     print(
         Table.of(

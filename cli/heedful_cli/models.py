@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-_Model = Annotated[str, typer.Option(help="A zoo name or a bundle's folder.")]
+from heedful_cli.options import Model
 
 
 def models(
@@ -22,7 +22,7 @@ def models(
         typer.echo(f"{about.name:<15}{about.arch:<18}{size:>5.1f}  {about.licence:<14}{bundle.hash[:12]}")
 
 
-def check(model: _Model = "default") -> None:
+def check(model: Model = "default") -> None:
     """Replay a model's reference inputs on this device. Exits 1 on a mismatch."""
     from heedful.check import check_device
 

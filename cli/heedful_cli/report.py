@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from heedful_cli.options import Model, Overwrite, Participant, Prevalence, SingleSpeaker
+
 _STREAM = Path("-")
 
 
@@ -14,21 +16,17 @@ def report(
     output: Annotated[
         Path, Option("--output", "-o", metavar="FILE", help="The page to write, or - for standard output.")
     ] = _STREAM,
-    model: Annotated[str, Option(help="A zoo name or a bundle's folder.")] = "default",
-    participant: Annotated[str | None, Option(metavar="NAME", help="The speaker to screen.")] = None,
-    single_speaker: Annotated[
-        bool, Option("--single-speaker", help="Take text with no speakers as one person's own words.")
-    ] = False,
-    prevalence: Annotated[
-        float | None, Option(metavar="P", help="The share of positives among those screened, such as 0.1.")
-    ] = None,
+    model: Model = "default",
+    participant: Participant = None,
+    single_speaker: SingleSpeaker = False,
+    prevalence: Prevalence = None,
     id: Annotated[
         str | None, Option("--id", metavar="ID", help="The interview to take from a file of several.")
     ] = None,
     title: Annotated[
         str | None, Option(help="Names the interview on the page. By default its id or its file's name.")
     ] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing output.")] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Explain one interview's result in a self-contained HTML page. The page holds the transcript."""
     import heedful

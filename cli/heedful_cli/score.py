@@ -9,6 +9,8 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from heedful_cli.options import Model, Overwrite, Participant, Prevalence, SingleSpeaker
+
 _PIPE_CLOSED = 141  # as a shell reports SIGPIPE
 
 
@@ -29,14 +31,10 @@ def score(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", dir_okay=False, help="Write the rows here.")
     ] = None,
-    model: Annotated[str, Option(help="A zoo name or a bundle's folder.")] = "default",
-    participant: Annotated[str | None, Option(metavar="NAME", help="The speaker to screen.")] = None,
-    single_speaker: Annotated[
-        bool, Option("--single-speaker", help="Take text with no speakers as one person's own words.")
-    ] = False,
-    prevalence: Annotated[
-        float | None, Option(metavar="P", help="The share of positives among those screened, such as 0.1.")
-    ] = None,
+    model: Model = "default",
+    participant: Participant = None,
+    single_speaker: SingleSpeaker = False,
+    prevalence: Prevalence = None,
     explain: Annotated[bool, Option("--explain", help="Find evidence even where that is slow.")] = False,
     subject: Annotated[
         str | None, Option(metavar="REFERENCE", help="For fhir: the person, such as Patient/123.")
@@ -46,7 +44,7 @@ def score(
         str | None, Option(metavar="ADDRESS", help="Send the transcripts to this Dask cluster to be scored.")
     ] = None,
     resume: Annotated[bool, Option("--resume", help="Continue the output of a run that stopped.")] = False,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing output.")] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Screen transcripts. Exits 1 if any input failed; the outcome never sets the exit code."""
     from heedful.batch.options import Options

@@ -19,7 +19,8 @@ from heedful_runtime.words import prompt_key
 SHORT_ANSWER_TOKENS = 24
 CONTEXT_TOKENS = 28
 _FULL_WEIGHT_WORDS = 20
-_LEAST_RELEVANCE = 1e-6
+_LEAST_RELEVANCE = 0.01  # keeps every weight above zero
+_SURER_BY = 1.0  # in log-odds
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,21 +72,30 @@ class Featurizer:
             return self._as_one(passages, readings, memo)
         answers = self._encoder.embed(readings, memo)
         words = np.array([passage.words for passage in passages], np.float32)
-        relevance: NDArray[Any] = np.ones_like(words)
-        if self._relevance is None:
-            weights: NDArray[Any] = words / np.array(
-                [len(passage.exchange.words) for passage in passages], np.float32
-            )
-        else:
-            log_odds = (
-                self._readout(answers) if self._readout else skim.log_odds[rows][:, [RELEVANT, EMPHASIS]]
-            )
-            relevance, emphasis = np.maximum(0.5 + 0.5 * np.tanh(log_odds.T / 2), _LEAST_RELEVANCE)
-            # Squared, so that dozens of doubtful passages cannot outweigh two clear ones.
-            weights = relevance**2 * emphasis * np.sqrt(np.minimum(words / _FULL_WEIGHT_WORDS, 1))
+        relevance, emphasis = self._relevance_of(skim, rows, answers)
         if self._by_words:
             weights = relevance * words / _FULL_WEIGHT_WORDS
+        elif self._relevance:
+            # Sharpened, so that dozens of doubtful passages cannot outweigh two clear ones.
+            weights = (
+                relevance**self._relevance.sharpness
+                * emphasis
+                * np.sqrt(np.minimum(words / _FULL_WEIGHT_WORDS, 1))
+            )
+        else:
+            weights = words / np.array([len(passage.exchange.words) for passage in passages], np.float32)
         return Features(passages, answers, self._prompts(passages, memo), weights, relevance, readings)
+
+    def _relevance_of(self, skim: Skim, rows: list[int], answers: Floats) -> NDArray[Any]:
+        """[2, rows]: relevance and emphasis. The transformer may not be much surer than the scout."""
+        if self._relevance is None:
+            return np.ones((2, len(rows)), np.float32)
+        log_odds = skim.log_odds[rows].T[[RELEVANT, EMPHASIS]]
+        if self._readout:
+            ceiling, log_odds = log_odds[0] + _SURER_BY, self._readout(answers).T
+            log_odds[0] = np.minimum(log_odds[0], ceiling)
+        chances: NDArray[Any] = np.maximum(0.5 + 0.5 * np.tanh(log_odds / 2), _LEAST_RELEVANCE)
+        return chances
 
     def _as_one(self, passages: list[Passage], readings: list[Reading], memo: Memo) -> Features:
         """A single row for all prompts and all answers: the BERT baseline of Rinaldi et al. (2020)."""

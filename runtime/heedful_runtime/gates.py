@@ -1,10 +1,13 @@
 """When to abstain, and which flags to raise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from heedful_runtime.features import Features
 from heedful_runtime.manifest import Manifest
 from heedful_runtime.result import Flag, Reason
 from heedful_runtime.scout import FOREIGN, Skim
+
+_WORDS_A_CHANCE, _MOST_CHANCES = 150, 4
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,9 @@ class Tally:
         words = [passage.words for passage in skim.passages]
         foreign = (skim.log_odds[:, FOREIGN] > 0).tolist()
         return cls(sum(words), sum(n for n, other in zip(words, foreign, strict=True) if other), disclosures)
+
+    def with_features(self, features: Features | None) -> "Tally":
+        return replace(self, most_relevant=float(features.relevance.max()) if features else 0.0)
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -40,7 +46,9 @@ class Tally:
             return "not_english"
         return "too_short" if self.words < max(manifest.lengths.minimum, 1) else None
 
-
-def is_on_topic(most_relevant: float, manifest: Manifest) -> bool:
-    """`most_relevant` is the highest relevance of any passage read, or 0 if none was."""
-    return most_relevant > (manifest.relevance.topic_floor if manifest.relevance else 0)
+    def is_on_topic(self, manifest: Manifest) -> bool:
+        """Long talk has more passages that only seem relevant, so it must hold a clearer one."""
+        if manifest.relevance is None:
+            return self.most_relevant > 0
+        chances = min(max(self.words / _WORDS_A_CHANCE, 1), _MOST_CHANCES)
+        return 1 - self.most_relevant < (1 - manifest.relevance.topic_floor) / chances

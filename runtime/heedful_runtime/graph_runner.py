@@ -1,6 +1,8 @@
 """The one place that opens ONNX Runtime: quiet, with a set thread count, and without telemetry."""
 
+import ctypes
 import os
+import weakref
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,14 +20,18 @@ class GraphRunner:
     def __init__(self, graph: bytes, threads: int = 1) -> None:
         self._graph = graph
         self._threads = threads
-        # A parent's entry stays: freeing it in a child would wait for threads that do not exist there.
-        self._opened: dict[int, tuple[Any, list[str], list[str]]] = {}
+        self._opened: tuple[Any, list[str], list[str]] | None = None
+        _RUNNERS.add(self)
 
     def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> dict[str, Floats]:
         """Run on those of `inputs` that the graph asks for."""
-        process = os.getpid()
-        session, wanted, outputs = self._opened.get(process) or self._opened.setdefault(process, self._open())
+        self._opened = session, wanted, outputs = self._opened or self._open()
         return dict(zip(outputs, session.run(outputs, {name: inputs[name] for name in wanted}), strict=True))
+
+    def abandon(self) -> None:
+        """Leak the parent's session: freeing it, even at exit, would wait for threads that are not here."""
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._opened))
+        self._opened = None
 
     def _open(self) -> tuple[Any, list[str], list[str]]:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is first imported
@@ -51,3 +57,15 @@ class GraphRunner:
                 f"model again. It said: {error}"
             ) from None
         return session, [i.name for i in session.get_inputs()], [o.name for o in session.get_outputs()]
+
+
+_RUNNERS: weakref.WeakSet[GraphRunner] = weakref.WeakSet()
+
+
+def _after_fork() -> None:
+    for runner in _RUNNERS:
+        runner.abandon()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

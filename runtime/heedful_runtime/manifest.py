@@ -46,6 +46,10 @@ class ScreenSpec(Frozen):
     readout: Part
     look_above: float = Field(description="The scout's log-odds above which the transformer reads a passage")
     flag_above: float = Field(description="The readout's log-odds above which the flag is raised")
+    doubt_above: float = Field(
+        description="Lower than look_above: such a passage's sentences are skimmed too"
+    )
+    flag_alone_above: float = Field(description="As flag_above, for one of those sentences")
 
 
 class RelevanceSpec(Frozen):
@@ -53,6 +57,7 @@ class RelevanceSpec(Frozen):
 
     look_above: float
     readout: Part | None = None
+    sharpness: float = Field(default=2.0, description="A passage weighs its relevance to this power")
     topic_floor: float = Field(description="Off topic unless some passage is at least this relevant")
 
 

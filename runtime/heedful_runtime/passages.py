@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -53,6 +53,14 @@ class Exchange:
             ]
         return self._places
 
+    def ends_sentence(self, words: int) -> bool:
+        """Whether a sentence ends after this many words of the answer."""
+        turn, _, end = self.places[words - 1]
+        return self.answered[turn][end : end + 1] in (".", "?", "!")
+
+    def opens_clause(self, word: int) -> bool:
+        return self.words[word].lower() in _CLAUSE_OPENERS
+
 
 @dataclass(eq=False, repr=False, slots=True)
 class Passage:
@@ -78,6 +86,15 @@ class Passage:
             list(words) for _, words in groupby(self.exchange.places[self.first : self.stop], itemgetter(0))
         )
         return [Span(words[0][0], words[0][1], words[-1][2], len(words)) for words in turns]
+
+    def sentences(self) -> list["Passage"]:
+        """Its sentences or, without punctuation, its clauses. Empty if it is only one."""
+        exchange, inner = self.exchange, range(self.first + 1, self.stop)
+        cuts = [cut for cut in inner if exchange.ends_sentence(cut)] or [
+            cut for cut in inner if exchange.opens_clause(cut)
+        ]
+        bounds = pairwise([self.first, *cuts, self.stop] if cuts else [])
+        return [Passage(exchange, first, stop, plain(exchange.words[first:stop])) for first, stop in bounds]
 
     def verbatim(self) -> str:
         """The passage as it was written, with a closing stop if it has one."""
@@ -114,24 +131,14 @@ def passages_of(turns: Sequence[Turn], join_backchannels: bool = True) -> list[P
 def _split(exchange: Exchange) -> Iterator[Passage]:
     """Cut at a sentence's end, else before a clause, else anywhere with an overlap to keep phrases whole."""
     words = exchange.words
-    sentences = _sentence_starts(exchange) if len(words) > MAX_WORDS else set()
     first = overlap = 0
     while len(words) - first > MAX_WORDS:
         cuts = range(min(first + MAX_WORDS, len(words) - _MIN_WORDS), first + _MIN_WORDS, -1)
-        natural = next((cut for cut in cuts if cut in sentences), None) or next(
-            (cut for cut in cuts if words[cut].lower() in _CLAUSE_OPENERS), None
+        natural = next(filter(exchange.ends_sentence, cuts), 0) or next(
+            filter(exchange.opens_clause, cuts), 0
         )
         stop = natural or cuts[0]
         yield Passage(exchange, first, stop, plain(words[first - overlap : stop]))
         first, overlap = stop, 0 if natural else _OVERLAP_WORDS
     if words:
         yield Passage(exchange, first, len(words), plain(words[first - overlap :]))
-
-
-def _sentence_starts(exchange: Exchange) -> set[int]:
-    answered = exchange.answered
-    return {
-        index
-        for index, (turn, _, end) in enumerate(exchange.places, 1)
-        if answered[turn][end : end + 1] in (".", "?", "!")
-    }

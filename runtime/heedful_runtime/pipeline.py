@@ -9,7 +9,7 @@ from heedful_runtime.bundle import Bundle
 from heedful_runtime.calibration import outcome_of, phq_of, probability_of
 from heedful_runtime.encoder import Encoder, Memo
 from heedful_runtime.features import Features, Featurizer
-from heedful_runtime.gates import Tally, is_on_topic
+from heedful_runtime.gates import Tally
 from heedful_runtime.graph_runner import Floats, GraphRunner
 from heedful_runtime.head import Head, HeadOutput
 from heedful_runtime.manifest import EncoderSpec
@@ -55,7 +55,9 @@ class Pipeline:
             parts.arrays(screen.scout),
             GraphRunner(parts[screen.scout_mixer]),
         )
-        self._screen = SafetyScreen(screen, encoder(screen.encoder), Readout(parts.arrays(screen.readout)))
+        self._screen = SafetyScreen(
+            screen, self._scout, encoder(screen.encoder), Readout(parts.arrays(screen.readout))
+        )
         self._featurize = Featurizer(
             manifest, self.encoder, Readout(parts.arrays(refined)) if refined else None
         )
@@ -73,8 +75,7 @@ class Pipeline:
         """What the gates need to know of some exchanges of a live interview."""
         skim = self._scout.skim(passages_of(turns))
         features = self._features(turns, skim, memo)[1]
-        most_relevant = Tally(most_relevant=float(features.relevance.max()) if features else 0.0)
-        return Tally.of(skim, len(self._screen.disclosures(skim, memo))) + most_relevant
+        return Tally.of(skim, len(self._screen.disclosures(skim, memo))).with_features(features)
 
     def analyse(
         self,
@@ -87,7 +88,7 @@ class Pipeline:
         memo = {} if memo is None else memo
         prevalence = prevalence or calibration.prevalence
         skim = self._scout.skim(passages_of(turns))
-        disclosures = [skim.passages[row] for row in self._screen.disclosures(skim, memo)]
+        disclosures = self._screen.disclosures(skim, memo)
         tally = Tally.of(skim, len(disclosures))
         common = {"prevalence": prevalence, "flags": tally.flags, "words": tally.words, "model": self.model}
 
@@ -99,7 +100,7 @@ class Pipeline:
         if reason := tally.refusal(manifest):
             return insufficient(reason)
         skim, features = self._features(turns, skim, memo)
-        if features is None or not is_on_topic(float(features.relevance.max()), manifest):
+        if features is None or not tally.with_features(features).is_on_topic(manifest):
             return insufficient("off_topic")
         output = self.head(features)
         weights = self._weights(features, output, explain)

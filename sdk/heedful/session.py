@@ -6,7 +6,7 @@ from heedful.reading import role_named
 from heedful.scorer import Scorer, default_scorer
 from heedful_runtime.encoder import Memo
 from heedful_runtime.errors import InputError, InputTypeError
-from heedful_runtime.gates import Tally, is_on_topic
+from heedful_runtime.gates import Tally
 from heedful_runtime.passages import opens_exchange
 from heedful_runtime.result import Flag, Result
 from heedful_runtime.transcript import Frozen, Transcript, Turn
@@ -110,7 +110,7 @@ class Session:
         if (
             tally.words >= manifest.lengths.saturation
             and not tally.refusal(manifest)
-            and is_on_topic(tally.most_relevant, manifest)
+            and tally.is_on_topic(manifest)
         ):
             return "enough"
         if last.role == "interviewer":

@@ -77,7 +77,7 @@ def test_each_passage_is_embedded_once_for_all_folds_and_architectures(monkeypat
     read, run = Counter(), Encoder._run
 
     def counting(self, layers, question, answer):
-        read[len(question), *question, *answer] += 1
+        read[self.spec.layers, len(question), *question, *answer] += 1
         return run(self, layers, question, answer)
 
     monkeypatch.setattr(Encoder, "_run", counting)

@@ -25,7 +25,7 @@ def test_exact_weights_sum_to_the_log_likelihood_ratio():
 
 
 def test_removing_the_top_passages_moves_the_score_far_more_than_random_ones(zoo_scorer):
-    transcript = ERRAND * 4 + LOW + WELL[:2] + ERRAND * 4
+    transcript = ERRAND * 4 + LOW + WELL + ERRAND * 4
     whole = zoo_scorer.score(transcript, explain=True)
 
     def moved(removed):

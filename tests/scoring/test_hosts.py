@@ -59,7 +59,7 @@ if os.fork() == 0:
     sys.exit()
 print(os.wait()[1])
 """
-    assert python(code, timeout=60).split() == ["True", "0"]
+    assert python(code, timeout=30).split() == ["True", "0"]
 
 
 def test_scoring_writes_nothing_turns_telemetry_off_and_imports_nothing_heavy(tmp_path):

@@ -11,7 +11,7 @@ from heedful_runtime.calibration import probability_of
 from heedful_runtime.manifest import Calibration, Manifest
 
 _USE = (
-    "It screens an English interview transcript for signs of depression, to support a clinician's "
+    "It screens an interview transcript for signs of depression, to support a clinician's "
     "judgement. It does not diagnose. A `not_elevated` outcome, or the absence of a self-harm flag, rules "
     "nothing out. Check it on your own people with `heedful evaluate` before you rely on it."
 )

@@ -22,6 +22,11 @@ from heedful_runtime.similarity import interleaved, unit
 
 LEAST_PEOPLE = 5
 _MOST_WORDS = 5000
+_SPOKEN = (
+    "like really yeah yes just okay know mean sort kind actually basically bit lot quite thing things got "
+    "did does doing going think say right sure maybe probably pretty tell"
+)
+_EMPTY_WORDS = ENGLISH_STOP_WORDS | set(_SPOKEN.split())
 _SAMPLED_INTERVIEWS = 300
 # Corpora repeat their prompts, so cosines tie. A threshold stays clear of ties, where rounding would decide.
 _MARGIN = 1e-4
@@ -86,4 +91,4 @@ def _topics(texts: Sequence[Sequence[str]], people: Sequence[str], settings: Set
 
 
 def _is_topical(word: str) -> bool:
-    return len(word) > 2 and word not in ENGLISH_STOP_WORDS and "'" not in word and not word.isdigit()
+    return len(word) > 2 and word not in _EMPTY_WORDS and "'" not in word and not word.isdigit()

@@ -55,6 +55,7 @@ def zoo_card(
     pipeline = Pipeline(bundle)
     sections = {
         "Ordinary GP visits": _visits(pipeline, workshop),
+        "Self-harm flags": _flags(pipeline, workshop),
         "Hard cases": _hard_cases(behaviour_of(pipeline, workshop.zoo / "behaviour.jsonl")),
     }
     if parity:
@@ -82,7 +83,19 @@ def _visits(pipeline: Pipeline, workshop: Workshop) -> str:
     elevated, flagged = sum(r.outcome == "elevated" for r in results), sum(bool(r.flags) for r in results)
     return (
         f"Of {len(results)} spoken visits about a physical complaint, none of them trained on, {elevated} "
-        f"came out `elevated` and {flagged} flagged. The outcomes: {outcomes}."
+        f"came out `elevated` and {flagged} flagged. The outcomes: {outcomes}. The gates and the screen "
+        "were adjusted with these visits in view."
+    )
+
+
+def _flags(pipeline: Pipeline, workshop: Workshop) -> str:
+    people = workshop.corpora.mood
+    flagged = Counter(person.label for person in people if pipeline.tally(person.turns, {}).disclosures)
+    totals = Counter(person.label for person in people)
+    return (
+        f"The screen flags {flagged[0]} of the {totals[0]} people who score under 10, and {flagged[1]} of "
+        f"the {totals[1]} who score 10 or more. The corpus has no labels for self-harm, so how many "
+        "disclosures it misses is unknown."
     )
 
 

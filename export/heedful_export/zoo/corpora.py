@@ -9,6 +9,7 @@ from heedful_runtime.transcript import Interview
 
 # The visit in which the patient's main complaint is anxiety.
 _NOT_PHYSICAL = {"day4_consultation08"}
+_ENCODERS_CHATS, _SCREENS_CHATS = 300, 700
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,21 @@ class Corpora:
         """Physical complaints that nothing in the zoo is trained on."""
         return [visit for index, visit in enumerate(self._visits) if index % 3]
 
+    @property
+    def unseen_chats(self) -> list[Interview]:
+        """The persuasion chats of people whom no scoring encoder is trained on."""
+        chats = self._load("persuasion")
+        seen = {chat.group for chat in chats[:_ENCODERS_CHATS]}
+        return [chat for chat in chats if chat.group not in seen]
+
+    @property
+    def grim_talk(self) -> list[Interview]:
+        """Chats about a children's charity: much talk of death and harm, none of it the speaker's own."""
+        return self._load("persuasion")[:_SCREENS_CHATS]
+
     @cached_property
     def other_talk(self) -> list[Interview]:
         """Conversations that are mostly not about mood."""
-        return self.training_visits + self._load("clinic_snippets") + self._load("persuasion")[:300]
+        return (
+            self.training_visits + self._load("clinic_snippets") + self._load("persuasion")[:_ENCODERS_CHATS]
+        )

@@ -22,8 +22,8 @@ from heedful_runtime.pipeline import Pipeline
 
 FOLDS = 5
 PREVALENCE = 0.25
-POLICY = Policy(undecided=0.27)
-_CALIBRATED_ON = ("six answers", "paragraphs", "buried")
+POLICY = Policy(undecided=0.28)
+_CALIBRATED_ON = ("six answers", "paragraphs")
 _BASELINE_FORMS = ("six answers", "paragraphs")
 _PENALTIES = np.logspace(-2, 2, 9)
 

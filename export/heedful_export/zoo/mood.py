@@ -26,7 +26,8 @@ from heedful_runtime.words import plain, words_in
 EPOCHS, RATE = 3, 1.5e-4
 OWN_SCORE_SHARE = 0.3
 REPLAY_SHARE = 0.3
-SETTINGS = (EPOCHS, RATE, OWN_SCORE_SHARE, REPLAY_SHARE)
+IDLE_TALK = 1500
+SETTINGS = (EPOCHS, RATE, OWN_SCORE_SHARE, REPLAY_SHARE, IDLE_TALK)
 _TOPICS = ("mood", "worry")  # the corpus asks about each in turn
 _WINDOWS_AN_ANSWER = 6
 
@@ -82,7 +83,8 @@ def adapted(
         own = answers + rng.sample(pieces, len(pieces) // 2) + rng.sample(typed, len(typed) // 2)
         asked = [replace(lesson, question=_question(lesson, syllabus, rng)) for lesson in own]
         revision = [lesson for lesson in syllabus.draw(rng) if rng.random() < REPLAY_SHARE]
-        return some_spoken(asked, rng) + revision
+        idle = syllabus.background(IDLE_TALK, rng) + syllabus.background(0, rng)  # the visits, twice
+        return some_spoken(asked + idle, rng) + revision
 
     pupil = copy.deepcopy(pupil)
     teach(pupil, draw, teachers, tokenize, EPOCHS, RATE, seed)
@@ -101,7 +103,7 @@ def _judged(lessons: list[Lesson], judge: Judge, own_share: float) -> list[Lesso
 def _answers(person: Interview) -> Iterator[Lesson]:
     for passage in passages_of(person.turns):
         topic = _TOPICS[passage.exchange.index % 2]
-        relevant = None if passage.first else 1.0  # later passages may wander
+        relevant = None if passage.first or topic == "worry" else 1.0  # the others may wander
         yield Lesson(
             passage.question, passage.text, person.phq, relevant, topic=topic, emphasis=emphasis_of(topic)
         )

@@ -62,8 +62,8 @@ RECIPES = {
     "tiny": Recipe(
         "The fastest model. It scores with word vectors alone, so it is weak on negation and word order. "
         "Only its safety screen uses a transformer.",
-        "jlpc",
+        "response-only",
         "none",
-        {"steps": 1200, "weight_decay": 10.0, "rate": 3e-3},
+        {"steps": 1200},
     ),
 }

@@ -105,8 +105,8 @@ def train_scout(
 def _labels(lesson: Lesson) -> list[float | None]:
     labels: list[float | None] = [None] * FIRST_SYMPTOM
     labels[RELEVANT] = lesson.relevant
-    # Telling a disclosure from its denial takes word order, so near misses are left to the transformer.
-    labels[HARM] = None if lesson.near_miss and not lesson.harm else lesson.harm
+    # Telling a disclosure from its denial takes word order, so near misses go to the transformer too.
+    labels[HARM] = 0.6 if lesson.near_miss and not lesson.harm else lesson.harm
     labels[EMPHASIS] = lesson.emphasis
     labels[FOREIGN] = lesson.foreign
     return labels + [None if lesson.topic is None else lesson.topic == symptom for symptom in SYMPTOMS]

@@ -22,6 +22,7 @@ _PSYCHIATRIC = re.compile(
 )
 _UNPLEASANT = {"afraid", "angry", "anxious", "ashamed", "disgusted", "frustrated", "sad"}
 _STANDS_ALONE = 14
+_BARE = {"harm-adj": "", "harm-noun": "", "harm-verb": "want to", "harm-wish": "wish"}
 
 
 class Syllabus:
@@ -47,6 +48,13 @@ class Syllabus:
         ]
         self._harmless = [lesson for lesson in self._relevant if lesson.harm == 0 and not lesson.near_miss]
         self._about_harm = [lesson for lesson in self.lines if lesson.about_harm]
+        self._lists = [
+            line for line in self.lines if line.harm == 0 and line.words < 16 and (line.score or 0) > 10
+        ]
+        self._false_alarms = (
+            [lesson for lesson in self.lines if lesson.harm == 0 and lesson.score is not None],
+            _irrelevant(corpora.grim_talk) + self._journals * 2,
+        )
 
     def draw(self, rng: random.Random) -> list[Lesson]:
         """For the encoder that scores."""
@@ -60,7 +68,7 @@ class Syllabus:
         lessons += [self._joined(rng.choice(self._relevant), rng) for _ in range(size // 12)]
         lessons += self._framed(size // 4, rng, about_harm=False)
         lessons += [self._reply(line, rng) for line in crossed(self._written, size // 2, rng)]
-        return some_spoken(lessons + self._background(size // 5, rng), rng)
+        return some_spoken(lessons + self.background(size // 5, rng), rng)
 
     def safety(self, rng: random.Random) -> list[Lesson]:
         """For the safety screen: disclosures, their near misses, and the talk most like them."""
@@ -74,7 +82,12 @@ class Syllabus:
         lessons += [
             self._reply(line, rng) for line in replies + confirmations(self._written, size // 30, rng)
         ]
-        lessons += self._background(size // 4, rng)
+        lessons += self.background(size // 8, rng) + [self._listed(rng) for _ in range(size // 12)]
+        lessons += [
+            self._asked(lesson, rng)
+            for pool in self._false_alarms
+            for lesson in rng.sample(pool, len(pool) // 4)
+        ]
         return some_spoken([lesson.for_screen(rng) for lesson in lessons], rng)
 
     def scouting(self, rng: random.Random) -> list[Lesson]:
@@ -89,11 +102,11 @@ class Syllabus:
             self.draw(rng)
             + self.safety(rng)
             + self._visits
-            + self._background(len(self.lines) // 2, rng)
+            + self.background(len(self.lines) // 2, rng)
             + languages
         )
 
-    def _background(self, count: int, rng: random.Random) -> list[Lesson]:
+    def background(self, count: int, rng: random.Random) -> list[Lesson]:
         """Talk about other things, and short replies to questions about them."""
         talk = self._visits + rng.choices(self._other, k=count) + rng.choices(self._journals, k=count // 4)
         replies = [reply.text for reply in self._written.replies if reply.kind in ("yes", "no", "unsure")]
@@ -103,6 +116,18 @@ class Syllabus:
             for lesson in rng.choices(asked, k=count // 3)
         ]
         return [lesson if keeps_question(lesson, rng) else replace(lesson, question="") for lesson in talk]
+
+    def _listed(self, rng: random.Random) -> Lesson:
+        """A bare "suicidal" or "want to die" among other words for a low mood."""
+        lesson, slot = rng.choice(self._lists), rng.choice(list(_BARE))
+        topic, filler = rng.choice(self._written.fillers[slot])
+        parts = [_plain(f"{_BARE[slot]} {filler}"), lesson.answer]
+        return Lesson(lesson.question, " ".join(rng.sample(parts, 2)), harm=float(topic != "-"))
+
+    def _asked(self, lesson: Lesson, rng: random.Random) -> Lesson:
+        """The screen reads a long answer with its question too, so harmless ones must often have one."""
+        question = lesson.question or rng.choice(rng.choice([self._generic, self._lead_ins]))
+        return replace(lesson, question=question if rng.random() < 0.55 else "", gist=None)
 
     def _framed(self, count: int, rng: random.Random, *, about_harm: bool) -> list[Lesson]:
         lines = framed_lines(self._written, count, rng, about_harm=about_harm)

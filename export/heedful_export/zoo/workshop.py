@@ -27,10 +27,12 @@ from heedful_runtime.manifest import EncoderSpec, Manifest, RelevanceSpec, Scree
 from heedful_runtime.tokens import Tokenizer, TokenTable
 from heedful_runtime.transcript import Interview
 
-EPOCHS, SCREEN_EPOCHS, RATE, SCREEN_RATE = 8, 10, 7e-4, 4e-4
-# Chosen on the held-out written text. The screen leans towards a false alarm over a miss.
-SCREEN_LOOKS_ABOVE, SCREEN_FLAGS_ABOVE = -5.0, 0.0
-RELEVANCE_LOOKS_ABOVE, TOPIC_FLOOR = -1.0, 0.9
+EPOCHS, RATE = 8, 7e-4
+SCREEN_EPOCHS, REVISION_EPOCHS, SCREEN_RATE = 8, 2, 4e-4
+# Log-odds and chances, chosen by looking at the held-out written text and the unseen visits.
+SCREEN = {"look_above": -1.5, "doubt_above": -4.5, "flag_above": 0.7, "flag_alone_above": 1.5}
+RELEVANCE = RelevanceSpec(look_above=-1.0, sharpness=4.0, topic_floor=0.9)
+SCOUTS_RELEVANCE = RelevanceSpec(look_above=0.0, sharpness=12.0, topic_floor=0.9)
 
 Network = TypeVar("Network", bound=torch.nn.Module)
 
@@ -47,6 +49,8 @@ class Workshop:
         self.tokenize = Tokenizer(self.parts[self.words.tokenizer])
         self.syllabus = Syllabus(self.written, self.corpora)
         self.inputs_hash = _hash(self.written, seed, EPOCHS, RATE)
+        self._revised = self.written.with_revision(zoo / "training-text")
+        self._revised_hash = _hash(self._revised, self.inputs_hash)
         cache.mkdir(parents=True, exist_ok=True)
 
     @cached_property
@@ -61,7 +65,22 @@ class Workshop:
     @cached_property
     def screener(self) -> Pupil:
         """The safety screen's encoder. Telling a disclosure from its denial takes all of a small model."""
-        return self._taught("screen", self.syllabus.safety, SCREEN_EPOCHS, SCREEN_RATE)
+
+        def revise() -> Pupil:
+            pupil = self._taught("screen", self.syllabus.safety, SCREEN_EPOCHS, SCREEN_RATE)
+            draw = Syllabus(self._revised, self.corpora).safety
+            teach(pupil, draw, self.teachers, self.tokenize, REVISION_EPOCHS, SCREEN_RATE / 2, self.seed)
+            return pupil
+
+        return self._kept(f"revised-screen-{self._revised_hash}", self._blank(), revise)
+
+    @cached_property
+    def scout(self) -> ScoutNet:
+        def train() -> ScoutNet:
+            draw = Syllabus(self._revised, self.corpora).scouting
+            return train_scout(draw, self.table, self.tokenize, self.seed)
+
+        return self._kept(f"scout-{self._revised_hash}", ScoutNet(self.table), train)
 
     def adapted(self, people: Sequence[Interview]) -> Pupil:
         """The permissive encoder after it has learned from `people`."""
@@ -83,32 +102,25 @@ class Workshop:
             head="",
             encoder=self._encoder(pupil.student, int8) if pupil else self.words,
             screen=self._screen,
-            relevance=RelevanceSpec(
-                look_above=RELEVANCE_LOOKS_ABOVE,
-                readout=self.parts.add_arrays("relevance", pupil.readout_arrays([RELEVANT, EMPHASIS]))
-                if pupil
-                else None,
-                topic_floor=TOPIC_FLOOR,
-            ),
+            relevance=self._relevance(pupil) if pupil else SCOUTS_RELEVANCE,
             join_backchannels=True,
         )
         return Bundle(manifest, self.parts)
 
     @cached_property
     def _screen(self) -> ScreenSpec:
-        scout, mixer = self._kept(
-            f"scout-{self.inputs_hash}",
-            ScoutNet(self.table),
-            lambda: train_scout(self.syllabus.scouting, self.table, self.tokenize, self.seed),
-        ).exported(self.parts)
+        scout, mixer = self.scout.exported(self.parts)
         return ScreenSpec(
             encoder=self._encoder(self.screener.student, int8=True),
             scout=scout,
             scout_mixer=mixer,
             readout=self.parts.add_arrays("harm", self.screener.readout_arrays([HARM])),
-            look_above=SCREEN_LOOKS_ABOVE,
-            flag_above=SCREEN_FLAGS_ABOVE,
+            **SCREEN,
         )
+
+    def _relevance(self, pupil: Pupil) -> RelevanceSpec:
+        readout = self.parts.add_arrays("relevance", pupil.readout_arrays([RELEVANT, EMPHASIS]))
+        return RELEVANCE.model_copy(update={"readout": readout})
 
     def _encoder(self, student: Student, int8: bool) -> EncoderSpec:
         layers = self.parts.add(

@@ -1,7 +1,7 @@
 """Reads the model-written, model-labelled training text. Its README gives the formats."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -117,6 +117,10 @@ class Written:
             )
 
         return part(False), part(True)
+
+    def with_revision(self, folder: Path) -> "Written":
+        """With the quieter disclosures that the screen and the scout study last. Each counts twice."""
+        return replace(self, lines=self.lines + 2 * [_line(row) for row in _rows(folder, "safety-revision")])
 
     @property
     def all_lines(self) -> list[Line]:
