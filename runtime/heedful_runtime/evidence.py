@@ -10,7 +10,7 @@ from heedful_runtime.passages import Passage
 from heedful_runtime.result import Evidence, Symptom
 
 MOST_PASSAGES = 8
-_LEAST_SHARE = 0.05
+_LEAST_SHARE = 0.005
 _OCCLUSION_WINDOW = 64
 
 

@@ -14,7 +14,7 @@ from heedful_runtime.manifest import Manifest
 from heedful_runtime.passages import Passage
 from heedful_runtime.scout import EMPHASIS, RELEVANT, Skim
 from heedful_runtime.screen import Readout
-from heedful_runtime.words import prompt_key
+from heedful_runtime.words import is_reply, prompt_key
 
 SHORT_ANSWER_TOKENS = 24
 CONTEXT_TOKENS = 28
@@ -118,7 +118,7 @@ class Featurizer:
         spec, passage = self._encoder.spec, skim.passages[row]
         if spec.verbatim or not self._shares_tokens:
             return Reading([], self._encoder.tokenize(passage.verbatim() if spec.verbatim else passage.text))
-        return in_context(skim.readings[row]) if spec.context else Reading([], skim.readings[row].answer)
+        return _in_context(skim.readings[row], spec.context and is_reply(passage.text))
 
     def _prompts(self, passages: list[Passage], memo: Memo) -> Floats:
         encoder = self._encoder
@@ -132,10 +132,10 @@ class Featurizer:
         return vectors[[row_of[passage.exchange] for passage in passages]]
 
 
-def in_context(reading: Reading) -> Reading:
-    """A short answer keeps the end of its question; a long one speaks for itself."""
-    is_short = len(reading.answer) <= SHORT_ANSWER_TOKENS
-    return Reading(reading.question[-CONTEXT_TOKENS:] if is_short else [], reading.answer)
+def _in_context(reading: Reading, replies: bool) -> Reading:
+    """A short reply keeps the end of its question. Other answers cannot be coloured by it."""
+    leans = replies and len(reading.answer) <= SHORT_ANSWER_TOKENS
+    return Reading(reading.question[-CONTEXT_TOKENS:] if leans else [], reading.answer)
 
 
 def cut_in_turn(reading: Reading, room: int) -> Reading:

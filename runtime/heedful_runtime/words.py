@@ -32,6 +32,13 @@ _BACKCHANNEL_WORDS = (
 )
 _BACKCHANNELS = frozenset(_BACKCHANNEL_WORDS.split())
 _BACKCHANNEL_LENGTH = 40
+_OPENING_WORDS = (
+    "yes yeah yep yup aye no nope nah not never nothing none hardly barely rarely sometimes occasionally "
+    "often always constantly most mostly every nearly definitely absolutely suppose guess only do have am "
+    "don't haven't can't wouldn't pretty bit fine good great okay bad badly terrible awful"
+)
+_REPLY_OPENERS = frozenset(_OPENING_WORDS.split())
+_REPLY_WORDS = 7
 
 
 def without_marks(text: str) -> str:
@@ -61,6 +68,12 @@ def is_backchannel(text: str) -> bool:
     if len(text) > _BACKCHANNEL_LENGTH:
         return False
     return _BACKCHANNELS.issuperset(plain(words_in(text)).replace("thank you", "").split())
+
+
+def is_reply(answer: str) -> bool:
+    """Whether a plain answer leans on its question: it is very short, or opens as a reply does."""
+    words = answer.split()
+    return len(words) <= _REPLY_WORDS or not _REPLY_OPENERS.isdisjoint(words[:3])
 
 
 def prompt_key(prompt: str) -> str:

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from spoken_cases import LOW
@@ -9,6 +10,7 @@ import heedful
 import heedful_zoo
 from heedful.check import check_device
 from heedful_runtime.bundle import Bundle
+from heedful_runtime.manifest import Manifest
 
 
 def test_a_copied_bundle_gives_the_same_result(folder):
@@ -88,3 +90,9 @@ def test_the_zoo_keeps_its_sizes_and_shares_one_screen():
     assert [name for name, bundle in bundles.items() if "GPL" not in bundle.manifest.licence] == [
         "permissive"
     ]
+
+
+def test_a_manifest_of_format_1_opens_whole():
+    stored = json.loads((Path(__file__).parents[1] / "fixtures" / "bundle-1" / "manifest.json").read_bytes())
+    opened = Manifest.model_validate(stored["manifest"])
+    assert opened.model_dump(mode="json", exclude_unset=True) == stored["manifest"]

@@ -52,7 +52,8 @@ def test_advice_follows_the_length_of_the_answer():
 def test_enough_needs_a_result():
     session, progress = fed(ERRAND * 30)
     assert (progress[-1].words_wanted, progress[-1].advice) == (0, "next_question")
-    assert session.add("participant", LOW[1]["text"]).advice == "enough"
+    session.add(**LOW[0])
+    assert session.add(**LOW[1]).advice == "enough"
     assert session.result().outcome != "insufficient"
 
 

@@ -16,7 +16,7 @@ from heedful_cli import app
 from heedful_export.evaluation import seen_in
 from heedful_export.training import ARCHITECTURES, Options, fit, fit_run, fitting, models, train
 from heedful_runtime.bundle import Bundle
-from heedful_runtime.graph_runner import GraphRunner
+from heedful_runtime.encoder import Encoder
 from heedful_runtime.pipeline import Pipeline
 from training.invented import changed, people, turns_of, write
 
@@ -123,7 +123,7 @@ def test_response_only_never_sees_a_prompt_and_the_cache_embeds_once(cache, monk
     pipeline = Pipeline(fit(people(), options, cache=cache))
     scores = {pipeline.head(pipeline.features(turns_of(asked, "yes"))).score for asked in ("Sad?", "Happy?")}
     assert len(scores) == 1
-    monkeypatch.setattr(GraphRunner, "__call__", lambda *_: pytest.fail("embedded again"))
+    monkeypatch.setattr(Encoder, "_run", lambda *_: pytest.fail("embedded again"))
     assert fit(people(), options.changed(arch="jlpc"), cache=cache).manifest.arch == "jlpc"
 
 

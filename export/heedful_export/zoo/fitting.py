@@ -5,6 +5,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 
 from heedful_export.heads.means import MeanHead
@@ -23,6 +24,7 @@ from heedful_runtime.pipeline import Pipeline
 from heedful_runtime.transcript import Interview
 
 _COMPOSED = 1200
+_TUNED_ON_ONE_IN = 5  # a person has six forms, so each is still met, in one or two of them
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,6 +47,8 @@ class Fitter:
     def fit(self, recipe: Recipe) -> Fitted:
         layers = "permissive" if recipe.layers == "fine-tuned" else recipe.layers
         pupil, base = self._base(layers)
+        if recipe.topic_floor and (relevance := base.manifest.relevance):
+            base = base.changed(relevance=relevance.model_copy(update={"topic_floor": recipe.topic_floor}))
         if pupil and recipe.settings is None:
             head = _readout_head(pupil, base)
             return Fitted(head.attach(base), head, pupil)
@@ -80,6 +84,7 @@ class Fitter:
 
     def _fine_tuned(self, pupil: Pupil, sample: Sample, settings: Settings) -> tuple[Pupil, FittedHead]:
         pupil = copy.deepcopy(pupil)
+        sample = sample.select(np.arange(0, len(sample.features), _TUNED_ON_ONE_IN))
         head = fine_tune(pupil.student, sample.features, sample.targets(soft=True), settings)
         return pupil.eval(), head
 

@@ -93,4 +93,8 @@ class Builder:
         pipelines: dict[int, Pipeline] = {}
         for model, (_, test) in zip(models, self._crossing.folds, strict=True):
             pipelines |= dict.fromkeys(test.tolist(), Pipeline(model))
-        return derive_lengths(self._crossing.people, lambda row, turns: ungated_score(pipelines[row], turns))
+        derived = derive_lengths(
+            self._crossing.people, lambda row, turns: ungated_score(pipelines[row], turns)
+        )
+        # The corpus opens with the direct question, so it saturates far sooner than a real interview.
+        return derived.model_copy(update={"saturation": Lengths().saturation})

@@ -1,7 +1,7 @@
 """The zoo's models. A new one is a line in RECIPES."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal
 
 
@@ -17,7 +17,8 @@ class Recipe:
     summary: str
     arch: str
     layers: Literal["none", "permissive", "adapted", "fine-tuned"]
-    settings: Mapping[str, Any] | None = field(default=None)
+    settings: Mapping[str, Any] | None = None
+    topic_floor: float | None = None  # in place of the usual one
 
     @property
     def sees_mood(self) -> bool:
@@ -34,6 +35,7 @@ RECIPES = {
         "The model to start with. It scores each relevant passage and takes their weighted mean.",
         "response-only",
         "adapted",
+        topic_floor=0.85,
     ),
     "jlpc": Recipe(
         "Joint latent prompt categorization (Rinaldi et al. 2020) over the default's encoder.",

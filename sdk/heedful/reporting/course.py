@@ -9,7 +9,7 @@ import numpy as np
 
 from heedful.reporting.quotes import Quote
 from heedful_runtime.calibration import probability_of
-from heedful_runtime.gates import is_on_topic
+from heedful_runtime.gates import Tally
 from heedful_runtime.passages import Passage, exchanges_of
 from heedful_runtime.pipeline import Analysis, Pipeline
 from heedful_runtime.transcript import Turn
@@ -48,7 +48,7 @@ def course_of(
     rows_at = {
         words_at(passage): row + 1
         for row, passage in enumerate(features.passages)
-        if is_on_topic(most_relevant[row], manifest)
+        if Tally(words_at(passage), most_relevant=most_relevant[row]).is_on_topic(manifest)
     }
     if len(rows_at) < 2:
         return None
