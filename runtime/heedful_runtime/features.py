@@ -90,9 +90,10 @@ class Featurizer:
         """[2, rows]: relevance and emphasis. The transformer may not be much surer than the scout."""
         if self._relevance is None:
             return np.ones((2, len(rows)), np.float32)
-        log_odds = skim.log_odds[rows].T[[RELEVANT, EMPHASIS]]
+        # Contiguous rows: QEMU 7 miscomputes the AVX2 gathers that numpy uses for strided ones.
+        log_odds = np.stack([skim.log_odds[rows, RELEVANT], skim.log_odds[rows, EMPHASIS]])
         if self._readout:
-            ceiling, log_odds = log_odds[0] + _SURER_BY, self._readout(answers).T
+            ceiling, log_odds = log_odds[0] + _SURER_BY, self._readout(answers).T.copy()
             log_odds[0] = np.minimum(log_odds[0], ceiling)
         chances: NDArray[Any] = np.maximum(0.5 + 0.5 * np.tanh(log_odds / 2), _LEAST_RELEVANCE)
         return chances

@@ -65,6 +65,6 @@ class SafetyScreen:
         if not len(rows):
             return []
         log_odds = self._readout(self._encoder.embed([skim.readings[row] for row in rows], memo))[:, 0]
-        scouted = skim.log_odds[rows].clip(-_SCOUT_CERTAIN, _SCOUT_CERTAIN)
-        log_odds += _SCOUT_SAY * (scouted[:, HARM] + np.minimum(scouted[:, RELEVANT], 0))
+        harm = skim.log_odds[rows, HARM].clip(-_SCOUT_CERTAIN, _SCOUT_CERTAIN)
+        log_odds += _SCOUT_SAY * (harm + skim.log_odds[rows, RELEVANT].clip(-_SCOUT_CERTAIN, 0))
         return [skim.passages[row] for row in rows[log_odds > above]]
