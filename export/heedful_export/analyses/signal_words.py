@@ -1,12 +1,12 @@
 """The words that move JLPC's score most in each category (Rinaldi et al. 2020, section 4.6)."""
 
-from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from heedful_export.analyses.study import Study
 from heedful_export.corpus import person_of
+from heedful_export.corpus.common_words import common_words
 from heedful_export.evaluation.tables import Table
 from heedful_runtime.encoder import Reading
 from heedful_runtime.features import Features
@@ -14,7 +14,6 @@ from heedful_runtime.graph_runner import Floats
 from heedful_runtime.passages import Exchange, Passage, passages_of
 from heedful_runtime.transcript import Interview
 
-_LEAST_PEOPLE = 5
 _MOST_WORDS = 3000
 _SHOWN = 10
 
@@ -55,8 +54,5 @@ def _probe(vectors: Floats, prompt: Floats, others: Sequence[Floats]) -> Feature
 
 
 def _common_words(corpus: Sequence[Interview]) -> list[str]:
-    used: dict[str, set[str]] = defaultdict(set)
-    for interview in corpus:
-        used[person_of(interview)].update(w for p in passages_of(interview.turns) for w in p.text.split())
-    users = Counter(word for words in used.values() for word in sorted(words))
-    return [word for word, people in users.most_common(_MOST_WORDS) if people >= _LEAST_PEOPLE]
+    texts = [[passage.text for passage in passages_of(interview.turns)] for interview in corpus]
+    return common_words(texts, [person_of(interview) for interview in corpus])[:_MOST_WORDS]

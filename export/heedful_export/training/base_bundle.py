@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from heedful_export.corpus import person_of
+from heedful_export.corpus.common_words import common_words
 from heedful_export.heads import architecture
-from heedful_export.training.graph_specs import common_words
 from heedful_export.training.options import Options
 from heedful_export.training.samples import Cache
 from heedful_runtime.bundle import Bundle

@@ -1,7 +1,6 @@
 """What a graph needs from the training data: cosine thresholds, or topic models."""
 
 import warnings
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ from sklearn.decomposition import NMF
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 
+from heedful_export.corpus.common_words import common_words
 from heedful_export.heads.settings import Settings
 from heedful_runtime.bundle import Parts
 from heedful_runtime.errors import InputError
@@ -20,7 +20,6 @@ from heedful_runtime.keywords import view_texts
 from heedful_runtime.manifest import GraphSpec
 from heedful_runtime.similarity import interleaved, unit
 
-LEAST_PEOPLE = 5
 _MOST_WORDS = 5000
 _SPOKEN = (
     "like really yeah yes just okay know mean sort kind actually basically bit lot quite thing things got "
@@ -57,17 +56,6 @@ def fit_graph(
         names = [parts.add_arrays("topics", _topics(view, people, settings)) for view in by_view]
         return graph.model_copy(update={"topics": tuple(names)})
     return graph
-
-
-def common_words(texts: Sequence[Sequence[str]], people: Sequence[str]) -> list[str]:
-    """The words that at least five people's texts hold, the most widely used first."""
-    used: dict[str, set[str]] = defaultdict(set)
-    for own, person in zip(texts, people, strict=True):
-        used[person].update(word for text in set(own) for word in text.split())
-    users = Counter(word for words in used.values() for word in words)
-    return sorted(
-        (word for word in users if users[word] >= LEAST_PEOPLE), key=lambda word: (-users[word], word)
-    )
 
 
 def _threshold(interviews: Sequence[Floats], density: float) -> float:

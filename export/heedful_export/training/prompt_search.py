@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from heedful_export.corpus import folds, labels_of, person_of
-from heedful_export.training.graph_specs import LEAST_PEOPLE
+from heedful_export.corpus.common_words import LEAST_PEOPLE
 from heedful_runtime.passages import exchanges_of
 from heedful_runtime.transcript import Interview
 from heedful_runtime.words import prompt_key
