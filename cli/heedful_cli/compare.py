@@ -11,12 +11,11 @@ from heedful_cli.evaluate import (
     Html,
     Json,
     Labels,
-    Participant,
     Quotes,
     Seed,
-    SingleSpeaker,
     check_quotes,
 )
+from heedful_cli.options import Participant, SingleSpeaker
 
 
 class ProtocolName(StrEnum):

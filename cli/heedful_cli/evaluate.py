@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
+from heedful_cli.options import Participant, SingleSpeaker
+
 CorpusPath = Annotated[
     Path, typer.Argument(metavar="CORPUS", help="JSON Lines, a folder with a labels table, or a DAIC folder.")
 ]
 Labels = Annotated[Path | None, typer.Option(help="A table of labels by id.")]
-Participant = Annotated[str | None, typer.Option(help="The participant's name in the transcripts.")]
-SingleSpeaker = Annotated[bool, typer.Option("--single-speaker", help="Every word is the participant's.")]
 Json = Annotated[Path | None, typer.Option(help="Write the results as JSON; - for standard output.")]
 Html = Annotated[Path | None, typer.Option(help="Write one self-contained page with plots.")]
 By = Annotated[

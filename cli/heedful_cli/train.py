@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from heedful_cli.evaluate import CorpusPath, Labels, Participant, SingleSpeaker
+from heedful_cli.evaluate import CorpusPath, Labels
+from heedful_cli.options import Participant, SingleSpeaker
 from heedful_runtime.errors import InputError
 
 _ARCH_HELP = (
