@@ -61,8 +61,8 @@ class Featurizer:
         self._removed = frozenset(manifest.removed_prompts)
         self._shares_tokens = manifest.encoder.tokenizer == manifest.screen.encoder.tokenizer
 
-    def __call__(self, skim: Skim, memo: Memo) -> Features | None:
-        """None if no passage is left to read."""
+    def __call__(self, skim: Skim, memo: Memo, with_prompts: bool) -> Features | None:
+        """None if no passage is left to read. Unless `with_prompts`, the prompts' vectors have size 0."""
         rows = self._rows(skim)
         if not rows:
             return None
@@ -84,7 +84,8 @@ class Featurizer:
             )
         else:
             weights = words / np.array([len(passage.exchange.words) for passage in passages], np.float32)
-        return Features(passages, answers, self._prompts(passages, memo), weights, relevance, readings)
+        prompts = self._prompts(passages, memo) if with_prompts else answers[:, :0]
+        return Features(passages, answers, prompts, weights, relevance, readings)
 
     def _relevance_of(self, skim: Skim, rows: list[int], answers: Floats) -> NDArray[Any]:
         """[2, rows]: relevance and emphasis. The transformer may not be much surer than the scout."""

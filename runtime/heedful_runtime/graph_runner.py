@@ -23,6 +23,11 @@ class GraphRunner:
         self._opened: tuple[Any, list[str], list[str]] | None = None
         _RUNNERS.add(self)
 
+    @property
+    def input_names(self) -> list[str]:
+        self._opened = self._opened or self._open()
+        return self._opened[1]
+
     def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> dict[str, Floats]:
         """Run on those of `inputs` that the graph asks for."""
         self._opened = session, wanted, outputs = self._opened or self._open()

@@ -26,6 +26,10 @@ class Head:
         self.inputs = HeadInputs(bundle.manifest.graph, bundle.parts)
         self._run = GraphRunner(bundle.parts[bundle.manifest.head], threads)
 
+    @property
+    def reads_prompts(self) -> bool:
+        return self.inputs.graph is not None or "prompts" in self._run.input_names
+
     def __call__(self, features: Features) -> HeadOutput:
         outputs = self._run(self.inputs(features))
         return HeadOutput(outputs["score"].item(), outputs.get("contributions"), outputs.get("categories"))

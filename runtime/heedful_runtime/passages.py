@@ -2,12 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
 from heedful_runtime.transcript import Turn
-from heedful_runtime.words import WORD, is_backchannel, plain, without_marks, words_in
+from heedful_runtime.words import (
+    SENTENCE_END,
+    WORD,
+    is_backchannel,
+    plain,
+    sentence_lengths,
+    without_marks,
+    words_in,
+)
 
 MAX_WORDS = 40
 _MIN_WORDS = 10
@@ -34,6 +42,7 @@ class Exchange:
     words: list[str] = field(default_factory=list)
     # Not cached_property, which takes a lock shared by all threads in Python 3.11.
     _prompt: str | None = None
+    _ends: set[int] | None = None
     _places: list[tuple[int, int, int]] | None = None
 
     @property
@@ -53,13 +62,24 @@ class Exchange:
             ]
         return self._places
 
-    def ends_sentence(self, words: int) -> bool:
-        """Whether a sentence ends after this many words of the answer."""
-        turn, _, end = self.places[words - 1]
-        return self.answered[turn][end : end + 1] in (".", "?", "!")
+    @property
+    def sentence_ends(self) -> set[int]:
+        """The counts of the answer's words after which a sentence ends."""
+        if self._ends is None:
+            ends, before = set[int](), 0
+            if SENTENCE_END.search(" ".join(self.answered.values())):
+                for text in self.answered.values():
+                    *inner, before = (before + words for words in accumulate(sentence_lengths(text)))
+                    ends.update(inner)
+            self._ends = ends
+        return self._ends
 
-    def opens_clause(self, word: int) -> bool:
-        return self.words[word].lower() in _CLAUSE_OPENERS
+    def natural_cuts(self, among: range) -> list[int]:
+        """Those that end a sentence or, if none does, those that open a clause."""
+        ends, words = self.sentence_ends, self.words
+        return [cut for cut in among if cut in ends] or [
+            cut for cut in among if words[cut].lower() in _CLAUSE_OPENERS
+        ]
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -89,10 +109,8 @@ class Passage:
 
     def sentences(self) -> list["Passage"]:
         """Its sentences or, without punctuation, its clauses. Empty if it is only one."""
-        exchange, inner = self.exchange, range(self.first + 1, self.stop)
-        cuts = [cut for cut in inner if exchange.ends_sentence(cut)] or [
-            cut for cut in inner if exchange.opens_clause(cut)
-        ]
+        exchange = self.exchange
+        cuts = exchange.natural_cuts(range(self.first + 1, self.stop))
         bounds = pairwise([self.first, *cuts, self.stop] if cuts else [])
         return [Passage(exchange, first, stop, plain(exchange.words[first:stop])) for first, stop in bounds]
 
@@ -134,10 +152,8 @@ def _split(exchange: Exchange) -> Iterator[Passage]:
     first = overlap = 0
     while len(words) - first > MAX_WORDS:
         cuts = range(min(first + MAX_WORDS, len(words) - _MIN_WORDS), first + _MIN_WORDS, -1)
-        natural = next(filter(exchange.ends_sentence, cuts), 0) or next(
-            filter(exchange.opens_clause, cuts), 0
-        )
-        stop = natural or cuts[0]
+        natural = exchange.natural_cuts(cuts)
+        stop = (natural or cuts)[0]
         yield Passage(exchange, first, stop, plain(words[first - overlap : stop]))
         first, overlap = stop, 0 if natural else _OVERLAP_WORDS
     if words:

@@ -69,12 +69,12 @@ class Pipeline:
     def features(self, turns: Sequence[Turn], memo: Memo | None = None) -> Features | None:
         """The head's input, with no gate applied; None if there is nothing to read."""
         skim = self._scout.skim(passages_of(turns, self.manifest.join_backchannels))
-        return self._featurize(skim, {} if memo is None else memo)
+        return self._featurize(skim, {} if memo is None else memo, with_prompts=True)
 
     def tally(self, turns: Sequence[Turn], memo: Memo) -> Tally:
         """What the gates need to know of some exchanges of a live interview."""
         skim = self._scout.skim(passages_of(turns))
-        features = self._features(turns, skim, memo)[1]
+        features = self._featurize(self._as_read(turns, skim), memo, with_prompts=False)
         return Tally.of(skim, len(self._screen.disclosures(skim, memo))).with_features(features)
 
     def analyse(
@@ -99,7 +99,8 @@ class Pipeline:
 
         if reason := tally.refusal(manifest):
             return insufficient(reason)
-        skim, features = self._features(turns, skim, memo)
+        skim = self._as_read(turns, skim)
+        features = self._featurize(skim, memo, self.head.reads_prompts)
         if features is None or not tally.with_features(features).is_on_topic(manifest):
             return insufficient("off_topic")
         output = self.head(features)
@@ -112,10 +113,9 @@ class Pipeline:
         }
         return Analysis(Result.model_validate(common | scored), disclosures, features, output, weights)
 
-    def _features(self, turns: Sequence[Turn], screened: Skim, memo: Memo) -> tuple[Skim, Features | None]:
+    def _as_read(self, turns: Sequence[Turn], screened: Skim) -> Skim:
         """The screen always reads across backchannels; a model may take them for prompts instead."""
-        skim = screened if self.manifest.join_backchannels else self._scout.skim(passages_of(turns, False))
-        return skim, self._featurize(skim, memo)
+        return screened if self.manifest.join_backchannels else self._scout.skim(passages_of(turns, False))
 
     def _weights(self, features: Features, output: HeadOutput, explain: bool) -> Floats | None:
         calibration = self.manifest.calibration

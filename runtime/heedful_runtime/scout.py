@@ -61,8 +61,9 @@ class Scout:
         ids, lengths = laid_out(texts)
         states = self._mix({"codes": self._weights["codes"].take(ids, axis=0)})["states"]
         starts, counts = np.cumsum(lengths) - lengths, lengths[:, None].astype(np.float32)
-        peaks, sums = np.maximum.reduceat(states, starts), np.add.reduceat(states, starts)
-        return np.concatenate([peaks, sums / counts, np.log(counts)], axis=1)
+        # No state is negative, so their bits sort as they do, and integers compare twice as fast.
+        peaks = np.maximum.reduceat(states.view(np.int32), starts).view(np.float32)
+        return np.concatenate([peaks, np.add.reduceat(states, starts) / counts, np.log(counts)], axis=1)
 
 
 def laid_out(texts: Sequence[Ids]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -92,9 +92,6 @@ def evidence_of(analysis: Analysis) -> list[Quote]:
 def _with_lead_in(passage: Passage) -> Passage:
     """Where a passage starts in mid-sentence, the screen may have read the words before it too."""
     exchange, first = passage.exchange, passage.first
-    while first > max(passage.first - _LEAD_IN_WORDS, 0):
-        turn, _, end = exchange.places[first - 1]
-        if exchange.answered[turn].startswith((".", "?", "!"), end):
-            break
+    while first > max(passage.first - _LEAD_IN_WORDS, 0) and first not in exchange.sentence_ends:
         first -= 1
     return replace(passage, first=first)
