@@ -122,9 +122,9 @@ class Manifest(Frozen):
     join_backchannels: bool = False
     english_only: bool = True
     removed_prompts: tuple[str, ...] = Field(default=(), description="Hashes, from `features.prompt_hash`")
-    lengths: Lengths = Lengths()
-    calibration: Calibration = Calibration()
-    fingerprints: Fingerprints = Fingerprints()
+    lengths: Lengths = Field(default_factory=Lengths)
+    calibration: Calibration = Field(default_factory=Calibration)
+    fingerprints: Fingerprints = Field(default_factory=Fingerprints)
     references: tuple[Reference, ...] = ()
     recipe: dict[str, JsonValue] = Field(default_factory=dict)
 

@@ -9,11 +9,10 @@ from typing import NamedTuple
 from heedful_runtime.transcript import Turn
 from heedful_runtime.words import (
     SENTENCE_END,
-    WORD,
     is_backchannel,
     plain,
     sentence_lengths,
-    without_marks,
+    word_spans,
     words_in,
 )
 
@@ -56,9 +55,7 @@ class Exchange:
         """The turn, start and end of each word of the answer."""
         if self._places is None:
             self._places = [
-                (turn, *word.span())
-                for turn, text in self.answered.items()
-                for word in WORD.finditer(without_marks(text))
+                (turn, start, end) for turn, text in self.answered.items() for start, end in word_spans(text)
             ]
         return self._places
 
@@ -78,7 +75,7 @@ class Exchange:
         """Those that end a sentence or, if none does, those that open a clause."""
         ends, words = self.sentence_ends, self.words
         return [cut for cut in among if cut in ends] or [
-            cut for cut in among if words[cut].lower() in _CLAUSE_OPENERS
+            cut for cut in among if words[cut] in _CLAUSE_OPENERS
         ]
 
 

@@ -19,12 +19,30 @@ class Tokenizer:
         import tokenizers
 
         tokenizer = tokenizers.Tokenizer.from_str(definition.decode())
-        self._encode = (tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer).encode
+        is_old = not hasattr(tokenizer, "compile")
+        self._encode = (tokenizer if is_old else tokenizer.compile()).encode
+        # 0.23 is ten times slower, so it is spared the words that are one token of a BERT vocabulary.
+        is_bert = is_old and isinstance(tokenizer.pre_tokenizer, tokenizers.pre_tokenizers.BertPreTokenizer)
+        self._whole_words = _whole_words(tokenizer.get_vocab()) if is_bert else None
 
     def __call__(self, text: str) -> Ids:
         # One text at a time: the batch call starts threads of its own.
-        ids: Ids = self._encode(text, add_special_tokens=False).ids
+        if self._whole_words is None:
+            ids: Ids = self._encode(text, add_special_tokens=False).ids
+            return ids
+        ids = []
+        for word in text.split(" "):
+            if whole := self._whole_words.get(word):
+                ids.append(whole)
+            else:
+                ids += self._encode(word, add_special_tokens=False).ids
         return ids
+
+
+def _whole_words(vocabulary: dict[str, int]) -> dict[str, int]:
+    return {
+        word: id for word, id in vocabulary.items() if word.isascii() and word.isalpha() and word.islower()
+    }
 
 
 class TokenTable:

@@ -1,9 +1,10 @@
 """What counts as a word, and a spelling that is the same for typed and spoken text."""
 
 import re
+from collections.abc import Iterator
 
-# Capped, so that text without spaces cannot make one endless word. The ranges only make it faster.
-WORD = re.compile(r"[a-zA-Z\w][a-zA-Z'\w’`´]{0,29}(?<!['’`´])")
+# Capped, so that text without spaces cannot make one endless word. "a-z" only makes it faster.
+WORD = re.compile(r"[a-z\w][a-z'\w]{0,29}(?<!')")
 SENTENCE_END = re.compile(r"[.?!](?<=\w.)")
 
 # What a transcriber puts in brackets. Narrow, because "(crying every night)" is something a person said.
@@ -26,7 +27,7 @@ _RESPELLED = (
     | {"ok": "okay", "mhm": "yeah", "mmhmm": "yeah", "mhmm": "yeah"}
 )
 _AGREEMENT = re.compile(r"\b(?:uh huh|mm+ hm+)\b")
-_APOSTROPHES = str.maketrans("’`´", "'''")
+_HUMS = frozenset(["huh", "hm", "hmm", "hmmm"])
 _BACKCHANNEL_WORDS = (
     "okay right yeah yes yep sure alright all i see go on oh aw huh aha nice good great awesome cool fine "
     "wow gotcha got it understood thanks and so"
@@ -49,24 +50,32 @@ def without_marks(text: str) -> str:
     return text
 
 
+def _folded(text: str) -> str:
+    """Lower case, with one apostrophe and no marks, keeping every offset."""
+    if not text.isascii():
+        text = text.replace("’", "'").replace("´", "'").replace("İ", "i")  # İ alone lowers to two characters
+    return without_marks(text).replace("`", "'").lower()
+
+
 def words_in(text: str) -> list[str]:
-    return WORD.findall(without_marks(text))
+    """In lower case."""
+    return WORD.findall(_folded(text))
+
+
+def word_spans(text: str) -> Iterator[tuple[int, int]]:
+    return map(re.Match.span, WORD.finditer(_folded(text)))
 
 
 def sentence_lengths(text: str) -> list[int]:
     """How many words come before each sentence's end, and then how many are left."""
-    return [len(WORD.findall(sentence)) for sentence in SENTENCE_END.split(without_marks(text))]
+    return [len(WORD.findall(sentence)) for sentence in SENTENCE_END.split(_folded(text))]
 
 
 def plain(words: list[str]) -> str:
-    """Lower case without punctuation or fillers, so that style cannot be a cue."""
-    text = " ".join(words).lower()
-    if not text.isascii():
-        text = text.translate(_APOSTROPHES)
-    if "huh" in text or "m hm" in text:
-        text = _AGREEMENT.sub("yeah", text)
-    lowered = text.split()
-    return " ".join(filter(None, map(_RESPELLED.get, lowered, lowered)))
+    """Without fillers, and in one spelling, so that style cannot be a cue."""
+    if not _HUMS.isdisjoint(words):
+        words = _AGREEMENT.sub("yeah", " ".join(words)).split()
+    return " ".join(filter(None, map(_RESPELLED.get, words, words)))
 
 
 def is_backchannel(text: str) -> bool:

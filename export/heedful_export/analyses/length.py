@@ -20,7 +20,7 @@ from heedful_runtime.calibration import log_ratio
 from heedful_runtime.encoder import Memo
 from heedful_runtime.pipeline import Pipeline
 from heedful_runtime.transcript import Interview, Turn
-from heedful_runtime.words import WORD, without_marks
+from heedful_runtime.words import word_spans
 
 _ANSWER_COUNTS = (1, 2, 3, 4, 6, 10, 20, 40)
 _HALVED_LENGTHS = (20, 60, 150, np.inf)
@@ -88,7 +88,7 @@ def halves_of(answer: Turns) -> tuple[list[Turn], list[Turn]]:
     """The first and the second half of an answer's words, each after its prompt."""
     prompt = [turn for turn in answer if turn.role == "interviewer"]
     text = " ".join(turn.text for turn in answer if turn.role == "participant")
-    starts = [word.start() for word in WORD.finditer(without_marks(text))]
+    starts = [start for start, _ in word_spans(text)]
     middle = starts[len(starts) // 2]
     early, late = ([*prompt, Turn(role="participant", text=half)] for half in (text[:middle], text[middle:]))
     return early, late

@@ -10,7 +10,7 @@ from heedful_export.corpus.splits import labels_of, person_of
 from heedful_runtime.manifest import Lengths
 from heedful_runtime.passages import exchanges_of
 from heedful_runtime.transcript import Interview, Turn
-from heedful_runtime.words import WORD, without_marks, words_in
+from heedful_runtime.words import word_spans, words_in
 
 GATES = (10, 20, 30, 40, 50, 60, 80, 100, 120, 150, 200, 250, 300, 400, 500, 750, 1000, 1500, 2000, 3000)
 _LEAST_PEOPLE_PER_CLASS = 30
@@ -36,9 +36,9 @@ def cut(turns: Turns, words: int) -> list[Turn]:
         if words <= 0:
             break
         if turn.role == "participant":
-            found = list(islice(WORD.finditer(without_marks(turn.text)), words + 1))
+            found = list(islice(word_spans(turn.text), words + 1))
             if len(found) > words:
-                turn = Turn(role=turn.role, text=turn.text[: found[words - 1].end()])
+                turn = Turn(role=turn.role, text=turn.text[: found[words - 1][1]])
             words -= len(found)
         kept.append(turn)
     return kept

@@ -20,7 +20,7 @@ def spoken(turns: Turns, rng: random.Random) -> list[Turn]:
     """Lower case, without punctuation, with a filler about every twelfth word."""
 
     def said(text: str) -> str:
-        words = words_in(text.lower())
+        words = words_in(text)
         return " ".join(f"{rng.choice(_FILLERS)} {word}" if rng.random() < 1 / 12 else word for word in words)
 
     return [Turn(role=turn.role, text=said(turn.text)) for turn in turns]
