@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from heedful_export.zoo.scout_training import ScoutNet
-from heedful_export.zoo.student import Student
+from heedful_export.zoo.student import Shape, Student
 from heedful_export.zoo.student_export import export_student
 from heedful_runtime.bundle import Parts
 from heedful_runtime.encoder import Encoder, Reading
@@ -29,7 +29,7 @@ READINGS = [
 @pytest.mark.parametrize(("sample", "tolerance"), [(None, 1e-5), (READINGS, 0.03)])
 def test_the_students_graph_gives_torchs_vectors(sample, tolerance):
     torch.manual_seed(0)
-    student = Student(SPEC, TABLE, layers=2, inner=64)
+    student = Student(SPEC, TABLE, [Shape(12, 64), Shape(4, 32)])
     torch.nn.init.normal_(student.positions)
     torch.nn.init.normal_(student.question_mark)
     encoder = Encoder(SPEC, None, TABLE, GraphRunner(export_student(student, sample)))
@@ -42,7 +42,7 @@ def test_the_scout_gives_torchs_log_odds_whatever_its_neighbours():
     weights, mixer = net.exported(parts)
     scout = Scout(None, parts.arrays(weights), GraphRunner(parts[mixer]))
     together = scout.judge(READINGS)
-    np.testing.assert_allclose(together, net(READINGS).detach(), atol=2e-3)
+    np.testing.assert_allclose(together, net(READINGS).detach(), atol=3e-3)
     np.testing.assert_allclose(together, np.concatenate([scout.judge([one]) for one in READINGS]), atol=1e-6)
 
 

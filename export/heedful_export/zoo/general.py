@@ -9,7 +9,8 @@ import torch
 from heedful_export.zoo.corpora import Corpora
 from heedful_export.zoo.distil import Pupil, teach
 from heedful_export.zoo.lesson import Lesson, tokenized
-from heedful_export.zoo.student import Student, from_minilm
+from heedful_export.zoo.narrowing import from_minilm, narrowed
+from heedful_export.zoo.student import WIDE, Student
 from heedful_export.zoo.teacher import Teachers
 from heedful_runtime.manifest import EncoderSpec
 from heedful_runtime.passages import passages_of
@@ -31,7 +32,7 @@ def general_pupil(
     lessons = _imitations(corpora.journals + corpora.other_talk)
     torch.manual_seed(seed)
     sample = tokenized(random.Random(seed).sample(lessons, min(len(lessons), 2000)), tokenize)
-    pupil = Pupil(from_minilm(spec, table, sample))
+    pupil = Pupil(narrowed(from_minilm(spec, table), WIDE, sample))
     teach(pupil, lambda _: lessons, teachers_of(corpora, cache), tokenize, _EPOCHS, _RATE, seed)
     torch.save(pupil.state_dict(), path)
     return pupil

@@ -1,6 +1,5 @@
 """Trains the runtime's scout. Its token features are a function of the frozen table, folded in at the end."""
 
-import copy
 import io
 import random
 from collections.abc import Callable, Sequence
@@ -8,10 +7,11 @@ from typing import Any, cast
 
 import numpy as np
 import torch
+from onnx import TensorProto
 from torch import Tensor, nn
 from torch.nn import functional
 
-from heedful_export.onnx_export import to_onnx
+from heedful_export.zoo.graph_writer import GraphWriter
 from heedful_export.zoo.lesson import Lesson, tokenized
 from heedful_runtime.bundle import Parts
 from heedful_runtime.encoder import Reading
@@ -20,6 +20,7 @@ from heedful_runtime.tokens import Tokenizer, TokenTable
 
 _FEATURES, _HIDDEN = 40, 64
 _TOP_CODE = 63  # six bits are enough, and compress well
+_NEIGHBOURS = ((0, -2), (1, -1), (2, 2**62))
 _OUTPUTS = FIRST_SYMPTOM + len(SYMPTOMS)
 _EPOCHS, _BATCH, _RATE = 10, 256, 5e-3
 
@@ -27,16 +28,29 @@ _EPOCHS, _BATCH, _RATE = 10, 256, 5e-3
 class Mixer(nn.Module):
     """[tokens + 2, features] to [tokens, features]: each token beside its neighbours."""
 
-    scale: Tensor
-
     def __init__(self) -> None:
         super().__init__()
-        self.register_buffer("scale", torch.ones(_FEATURES))
         self.mix = nn.Linear(3 * _FEATURES, _FEATURES)
 
-    def forward(self, codes: Tensor) -> Tensor:
-        x = codes.float() * self.scale
+    def forward(self, x: Tensor) -> Tensor:
         return torch.relu(x[1:-1] + self.mix(torch.cat([x[:-2], x[1:-1], x[2:]], 1)))
+
+    def exported(self, steps: Tensor) -> bytes:
+        """The same in int8, on features that are `codes * steps`. Six-bit codes cannot saturate a sum."""
+        graph = GraphWriter()
+        shifted = [graph.op("Slice", "codes", [start], [end], [0]) for start, end in _NEIGHBOURS]
+        weight = self.mix.weight + functional.pad(torch.eye(_FEATURES), (_FEATURES, _FEATURES))
+        codes = graph.op("Concat", *shifted, axis=1)
+        mixed = graph.int8_linear(
+            codes, np.float32(1), np.uint8(0), weight * steps.repeat(3), self.mix.bias, 127
+        )
+        graph.op("Relu", mixed)
+        return graph.written(
+            "mixer",
+            {"codes": (TensorProto.UINT8, ["padded", _FEATURES])},
+            "states",
+            (TensorProto.FLOAT, ["tokens", _FEATURES]),
+        )
 
 
 class ScoutNet(nn.Module):
@@ -63,10 +77,10 @@ class ScoutNet(nn.Module):
     @torch.no_grad()
     def exported(self, parts: Parts) -> tuple[str, str]:
         """Store the weights and the mixer's graph, and return their names."""
-        features, mixer = self.eval().features(self.rows), copy.deepcopy(self.mixer)
-        mixer.scale.copy_(features.amax(0).clamp(min=1e-6) / _TOP_CODE)
+        features = self.eval().features(self.rows)
+        steps = features.amax(0).clamp(min=1e-6) / _TOP_CODE
         weights = {
-            "codes": (features / mixer.scale).round().to(torch.uint8),
+            "codes": (features / steps).round().to(torch.uint8),
             "hidden": self.hidden.weight,
             "hidden_bias": self.hidden.bias,
             "output": self.output.weight,
@@ -74,8 +88,7 @@ class ScoutNet(nn.Module):
         }
         arrays: dict[str, Any] = {name: weight.detach().numpy() for name, weight in weights.items()}
         np.savez_compressed(buffer := io.BytesIO(), **arrays)
-        graph = to_onnx(mixer, {"codes": weights["codes"][:5]}, {"codes": 1, "states": 1}, ("states",))
-        return parts.add("scout.npz", buffer.getvalue()), parts.add("mixer.onnx", graph)
+        return parts.add("scout.npz", buffer.getvalue()), parts.add("mixer.onnx", self.mixer.exported(steps))
 
 
 def train_scout(

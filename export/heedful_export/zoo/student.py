@@ -1,47 +1,58 @@
 """The zoo's encoder in torch: MiniLM's first layers, narrowed, over the frozen token table."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoModel
 
-from heedful_export.zoo.teacher import MINILM
 from heedful_runtime.encoder import Reading, framed
 from heedful_runtime.graph_runner import Floats
 from heedful_runtime.manifest import EncoderSpec
 from heedful_runtime.tokens import TokenTable
 
-LAYERS = 3
-HEADS = 12
-INNER = 768
+MINILM_HEADS = 12
 NORM_EPSILON = 1e-12
 # MiniLM has a few units ten times as large as the rest, which would waste most of int8's range.
 UNIT_LIMIT = 4.0
 _BATCH_TOKENS = 1024
 
 
+class Shape(NamedTuple):
+    """A layer's attention heads and inner units."""
+
+    heads: int
+    inner: int
+
+
+WIDE = (Shape(12, 768),) * 3
+
+
 class Layer(nn.Module):
-    def __init__(self, width: int, inner: int) -> None:
+    def __init__(self, width: int, shape: Shape) -> None:
         super().__init__()
-        self.query, self.key, self.value, self.mix = (nn.Linear(width, width) for _ in range(4))
+        self.heads, inner = shape
+        attended = width // MINILM_HEADS * self.heads
+        self.query, self.key, self.value = (nn.Linear(width, attended) for _ in range(3))
+        self.mix = nn.Linear(attended, width)
         self.expand, self.contract = nn.Linear(width, inner), nn.Linear(inner, width)
         self.dropout = nn.Dropout(0.1)
         self.first_norm, self.second_norm = (nn.LayerNorm(width, NORM_EPSILON) for _ in range(2))
 
-    def attend(self, x: Tensor, present: Tensor) -> Tensor:
-        """x [batch, tokens, width]; present [batch, tokens]"""
+    def gathered(self, x: Tensor, present: Tensor) -> Tensor:
+        """What the heads gather, side by side. x [batch, tokens, width]; present [batch, tokens]"""
         query, key, value = (
-            project(x).unflatten(2, (HEADS, -1)).transpose(1, 2)
+            project(x).unflatten(2, (self.heads, -1)).transpose(1, 2)
             for project in (self.query, self.key, self.value)
         )
         # Written out: torch's fused attention learns several times slower on a CPU.
         scores = query @ key.transpose(2, 3) * query.shape[3] ** -0.5 - 1e4 * ~present[:, None, None]
-        heads = scores.softmax(3) @ value
-        return cast(Tensor, self.first_norm(x + self.dropout(self.mix(heads.transpose(1, 2).flatten(2)))))
+        return cast(Tensor, (scores.softmax(3) @ value).transpose(1, 2).flatten(2))
+
+    def attend(self, x: Tensor, present: Tensor) -> Tensor:
+        return cast(Tensor, self.first_norm(x + self.dropout(self.mix(self.gathered(x, present)))))
 
     def units(self, x: Tensor) -> Tensor:
         return functional.hardtanh(functional.gelu(self.expand(x)), max_val=UNIT_LIMIT)
@@ -52,15 +63,13 @@ class Layer(nn.Module):
 
 
 class Student(nn.Module):
-    def __init__(
-        self, spec: EncoderSpec, table: TokenTable, layers: int = LAYERS, inner: int = INNER
-    ) -> None:
+    def __init__(self, spec: EncoderSpec, table: TokenTable, shapes: Sequence[Shape] = WIDE) -> None:
         super().__init__()
         self.spec, self.table = spec, table
         self.positions = nn.Parameter(torch.zeros(spec.max_tokens, table.width))
         self.question_mark = nn.Parameter(torch.zeros(table.width))
         self.norm = nn.LayerNorm(table.width, NORM_EPSILON)
-        self.layers = nn.ModuleList(Layer(table.width, inner) for _ in range(layers))
+        self.layers = nn.ModuleList(Layer(table.width, shape) for shape in shapes)
 
     def forward(self, readings: Sequence[Reading]) -> Tensor:
         """[readings, width]: the mean state of each answer's tokens."""
@@ -109,49 +118,3 @@ def batches(readings: Sequence[Reading]) -> Iterator[list[int]]:
         batch.append(row)
     if batch:
         yield batch
-
-
-@torch.no_grad()
-def from_minilm(spec: EncoderSpec, table: TokenTable, sample: Sequence[Reading]) -> Student:
-    """Copy the first layers, and narrow each to the units that matter most on `sample`."""
-    minilm = AutoModel.from_pretrained(MINILM)
-    student = Student(spec, table, inner=minilm.config.intermediate_size).eval()
-    kinds = minilm.embeddings.token_type_embeddings.weight
-    student.positions.copy_(minilm.embeddings.position_embeddings.weight[: spec.max_tokens] + kinds[0])
-    student.question_mark.copy_(kinds[1] - kinds[0])
-    student.norm.load_state_dict(minilm.embeddings.LayerNorm.state_dict())
-    states = [student.inputs([sample[row] for row in rows])[:2] for rows in batches(sample)]
-    for layer, source in zip(cast(Sequence[Layer], student.layers), minilm.encoder.layer, strict=False):
-        _copy(source, layer)
-        _narrow(layer, torch.cat([layer.attend(x, present)[present] for x, present in states]))
-        states = [(layer(x, present), present) for x, present in states]
-    return student
-
-
-def _copy(source: Any, layer: Layer) -> None:
-    attention = source.attention
-    for ours, theirs in (
-        (layer.query, attention.self.query),
-        (layer.key, attention.self.key),
-        (layer.value, attention.self.value),
-        (layer.mix, attention.output.dense),
-        (layer.first_norm, attention.output.LayerNorm),
-        (layer.expand, source.intermediate.dense),
-        (layer.contract, source.output.dense),
-        (layer.second_norm, source.output.LayerNorm),
-    ):
-        ours.load_state_dict(theirs.state_dict())
-
-
-def _narrow(layer: Layer, x: Tensor) -> None:
-    """Keep the strongest inner units, and let them stand in for the rest by least squares."""
-    units = layer.units(x)
-    wanted = layer.contract(functional.gelu(layer.expand(x)))
-    kept = (units.std(0) * layer.contract.weight.norm(dim=0)).topk(INNER).indices
-    mean = units[:, kept].mean(0)
-    centred = units[:, kept] - mean
-    weight = torch.linalg.solve(centred.T @ centred + torch.eye(INNER), centred.T @ wanted).T
-    expand, contract = nn.Linear(x.shape[1], INNER), nn.Linear(INNER, x.shape[1])
-    expand.load_state_dict({"weight": layer.expand.weight[kept], "bias": layer.expand.bias[kept]})
-    contract.load_state_dict({"weight": weight, "bias": wanted.mean(0) - weight @ mean})
-    layer.expand, layer.contract = expand, contract
