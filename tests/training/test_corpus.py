@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from heedful import HeedfulError
 from heedful_export.corpus import check_trainable, folds, labels_of, load_corpus, person_of, scale_of
-from training.invented import changed, people, write
+from training.invented import changed, people, turns_of, write
 
 DIALOGUE = "Interviewer: How have you been?\nParticipant: Fine, thank you.\n"
 WOZ = (
@@ -120,10 +120,11 @@ def test_a_faulty_folder_gets_a_message_that_names_the_cause(tmp_path, files, me
         load_corpus(folder_of(tmp_path, files))
 
 
-def test_a_group_may_not_straddle_the_marked_splits():
+@pytest.mark.parametrize("typed", ["g", " G "])
+def test_a_group_may_not_straddle_the_marked_splits(typed):
     a, b = people(2)
     with pytest.raises(HeedfulError, match="more than one split: 'g'"):
-        load_corpus([changed(a, group="g"), changed(b, group="g", split="test")])
+        load_corpus([changed(a, group=typed), changed(b, group="g", split="test")])
 
 
 def test_many_interviews_of_few_people_are_too_few():
@@ -150,3 +151,21 @@ def test_folds_are_stratified_and_follow_the_seed():
     assert [(len(test), labels_of(interviews)[test].sum()) for _, test in folds(interviews)] == [(10, 2)] * 5
     first = [folds(interviews, 5, seed)[0][1].tolist() for seed in (0, 0, 1)]
     assert first[0] == first[1] != first[2]
+
+
+def test_a_copy_under_another_id_stays_in_the_fold_of_its_original():
+    originals = [changed(i, group=f"g{n // 2}") for n, i in enumerate(people(20))]
+    copies = [
+        changed(i, id=f"copy of {i.id}", group=None, turns=turns_of(*(t.text.upper() for t in i.turns)))
+        for i in originals
+    ]
+    for _, test in folds(originals + copies):
+        assert test[test < 20].tolist() == (test[test >= 20] - 20).tolist()
+        assert set(np.bincount(test % 20 // 2)) == {0, 4}
+
+
+def test_a_script_or_a_few_words_do_not_make_strangers_one_person():
+    scripted = [changed(i, turns=people(1)[0].turns) for i in people(5)]
+    brief = [changed(i, turns=turns_of("Well?", "Fine, thanks.")) for i in people(4)]
+    for rows in (scripted, brief):
+        assert [len(test) for _, test in folds(rows, len(rows))] == [1] * len(rows)

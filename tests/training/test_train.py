@@ -87,6 +87,13 @@ def test_test_rows_change_nothing_and_a_seed_fixes_everything(corpus, tmp_path):
     assert torch.equal(state, torch.get_rng_state())
 
 
+def test_copies_of_training_interviews_are_not_tested_on(corpus, tmp_path):
+    copies = [changed(row, id=f"copy of {row.id}", split="test") for row in corpus[:6]]
+    result = train(corpus + copies, "response-only", tmp_path / "model", **QUICK)
+    assert result.evaluations["test split"].interviews == 8
+    assert "6 of the test interviews repeat" in result.bundle.card
+
+
 def test_held_out_scores_come_from_models_that_never_saw_the_person(cache):
     """Each person has words of their own and a chance label, which a model can only memorise."""
     rng = random.Random(0)

@@ -37,9 +37,9 @@ def check_labelled(interviews: Sequence[Interview]) -> None:
 def check_splits(interviews: Sequence[Interview]) -> None:
     splits: dict[str, set[str]] = defaultdict(set)
     for interview in interviews:
-        if interview.group:
-            splits[interview.group].add(interview.split or "train")
-    if straddling := [group for group, found in splits.items() if len(found) > 1]:
+        splits[person_of(interview)].add(interview.split or "train")
+    groups = {person_of(interview): interview.group or "" for interview in interviews}
+    if straddling := [groups[person] for person, found in splits.items() if len(found) > 1]:
         raise InputError(
             f"These groups are in more than one split: {some(straddling)}. A model would be tested on "
             "people it was trained on. Give all of a group's interviews the same 'split'."
@@ -59,5 +59,6 @@ def check_trainable(interviews: Sequence[Interview], least: int = LEAST_PER_CLAS
     if min(negative, positive) < least:
         raise InputError(
             f"Too few people to train on: {positive} positive and {negative} negative, not counting the "
-            f"test split or interviews with nothing to read. Add interviews until each class has {least}."
+            "test split or interviews with nothing to read. A 'group' is one person, not a study's arm. "
+            f"Add interviews until each class has {least}."
         )

@@ -6,15 +6,20 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from heedful_export.corpus.common_words import LEAST_PEOPLE
 from heedful_runtime.errors import InputError
 from heedful_runtime.transcript import Interview
+from heedful_runtime.words import words_in
 
 Indices = NDArray[np.intp]
+# Strangers can say the same few words.
+_LEAST_COPIED_WORDS = 10
 
 
 def person_of(interview: Interview) -> str:
-    """Interviews of one `group` are one person's; any other interview is a person of its own."""
-    return f"group {interview.group}" if interview.group else f"id {interview.id}"
+    """Interviews of one `group` are one person's, however it is typed; any other is a person of its own."""
+    group = (interview.group or "").strip().casefold()
+    return f"group {group}" if group else f"id {interview.id}"
 
 
 def labels_of(interviews: Sequence[Interview]) -> NDArray[np.int64]:
@@ -23,12 +28,12 @@ def labels_of(interviews: Sequence[Interview]) -> NDArray[np.int64]:
 
 def folds(interviews: Sequence[Interview], k: int = 5, seed: int = 0) -> list[tuple[Indices, Indices]]:
     """The training and test indices of `k` folds, stratified by label and grouped by person."""
-    rows_of: dict[str, list[int]] = defaultdict(list)
-    for row, interview in enumerate(interviews):
-        rows_of[person_of(interview)].append(row)
-    if not 2 <= k <= len(rows_of):
-        raise InputError(f"Cannot split {len(rows_of)} people into {k} folds. Use from 2 to one a person.")
-    labels, people = labels_of(interviews), list(rows_of.values())
+    labels, people = labels_of(interviews), _inseparable(interviews)
+    if not 2 <= k <= len(people):
+        raise InputError(
+            f"Cannot split {len(people)} people into {k} folds. Use from 2 to one a person; "
+            "copies of an interview count as one."
+        )
     shuffled = [people[index] for index in np.random.default_rng(seed).permutation(len(people))]
     held = np.zeros((k, 2), np.int64)
     fold_of = np.zeros(len(interviews), np.intp)
@@ -43,3 +48,22 @@ def folds(interviews: Sequence[Interview], k: int = 5, seed: int = 0) -> list[tu
 def holdout(interviews: Sequence[Interview], seed: int = 0) -> tuple[Indices, Indices]:
     """Four fifths to train on and one to validate on."""
     return folds(interviews, 5, seed)[0]
+
+
+def _inseparable(interviews: Sequence[Interview]) -> list[list[int]]:
+    """Each person's rows. Whoever has a copy of another's interview is the same person."""
+    persons = [person_of(interview) for interview in interviews]
+    speakers: dict[str, set[str]] = defaultdict(set)
+    for interview, person in zip(interviews, persons, strict=True):
+        words = words_in(" ".join(turn.text for turn in interview.turns if turn.role == "participant"))
+        if len(words) >= _LEAST_COPIED_WORDS:
+            speakers[" ".join(words)].add(person)
+    aliases = {person: frozenset([person]) for person in persons}
+    for alike in speakers.values():
+        if 1 < len(alike) < LEAST_PEOPLE:  # what many say word for word is a script
+            merged = frozenset(alias for person in alike for alias in aliases[person])
+            aliases |= dict.fromkeys(merged, merged)
+    rows: dict[frozenset[str], list[int]] = defaultdict(list)
+    for row, person in enumerate(persons):
+        rows[aliases[person]].append(row)
+    return list(rows.values())

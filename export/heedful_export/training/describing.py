@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from heedful_export.corpus import labels_of, person_of
-from heedful_export.evaluation import Measurement, Prediction, card, measure, predict
+from heedful_export.evaluation import Measurement, Prediction, card, measure, predict, seen_in
 from heedful_export.evaluation.baselines import PROMPT_ONLY, baselines
 from heedful_export.evaluation.splits import Split
 from heedful_export.evaluation.tables import escaped
@@ -24,6 +24,7 @@ _LEAK = (
     "The interviewer's words alone predict the label (AUC {auc}), so these figures may not hold with "
     "other interviewers."
 )
+_COPIES = "{count} of the test interviews repeat ones that the model was trained on, and are left out."
 _CHANCE = "The model is not shown to beat chance (AUC {auc}). Do not screen anyone with it."
 
 
@@ -40,8 +41,10 @@ class Findings:
             self.evaluations[CROSS_VALIDATED] = measure(order, _cross_fitted(held_out))
             found = baselines(held_out.interviews, splits, options.policy, options.prevalence)
             self.baselines = {name: measure(order, predictions, ()) for name, predictions in found.items()}
-        if test:
-            self.evaluations[TESTED] = measure(test, predict(pipeline_of(run.bundle), test))
+        seen = seen_in(run.bundle.manifest.fingerprints, test)
+        self._copies = sum(seen)
+        if unseen := [interview for interview, found in zip(test, seen, strict=True) if not found]:
+            self.evaluations[TESTED] = measure(unseen, predict(pipeline_of(run.bundle), unseen))
 
     @property
     def warnings(self) -> list[str]:
@@ -50,6 +53,8 @@ class Findings:
             found.append(_LEAK.format(auc=f"{auc}"))
         if self.baselines and (auc := self.evaluations[CROSS_VALIDATED].metrics["auc"]).low <= 0.5:
             found.append(_CHANCE.format(auc=f"{auc}"))
+        if self._copies:
+            found.append(_COPIES.format(count=self._copies))
         return found
 
     def card(self, run: Run, trained_on: Sequence[Interview]) -> str:
