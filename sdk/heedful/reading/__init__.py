@@ -1,12 +1,16 @@
 """Files, text and lists in; transcripts out.
 
 A reader in `formats` only turns its layout into utterances. `assemble` settles roles, cleans and merges.
+
+    files → streams → texts → documents (text), grouping (tables), values and json_lines (JSON)
+
+Start-up time counts, so a reader is imported where it is chosen, and a pattern that few inputs need is kept
+as a string, for `re` to compile on first use.
 """
 
-from heedful.reading.corpus import check_labels
-from heedful.reading.entry import Entry, entries, files_in
-from heedful.reading.labels import role_named
-from heedful.reading.rows import read_rows
+from heedful.reading.corpus import check_labels, role_named
+from heedful.reading.entry import Entry
+from heedful.reading.files import entries, files_in, read_rows
 from heedful.reading.sources import Source, as_transcript, read, read_many
 
 __all__ = [

@@ -8,12 +8,7 @@ from heedful.reading.cleaning import clean
 from heedful.reading.labels import key_of, kind_of
 from heedful.reading.roles import cast
 from heedful.reading.utterance import Options, Utterance
-from heedful_runtime.errors import InputError
 from heedful_runtime.transcript import Transcript, Turn
-
-
-def no_words() -> InputError:
-    return InputError("The transcript is empty: it holds no words. Check that the export finished.")
 
 
 def assemble(utterances: Sequence[Utterance], options: Options, id: str | None = None) -> Transcript:
@@ -21,7 +16,7 @@ def assemble(utterances: Sequence[Utterance], options: Options, id: str | None =
     spoken = _spoken(utterances)
     limits.check(len(spoken), limits.MAX_TURNS, "turns")
     if not any(utterance.text.strip() for utterance in utterances):
-        raise no_words()
+        raise limits.no_words()
     if not any(utterance.text for utterance in spoken):  # only marks such as [silence]
         return Transcript(turns=(Turn(role="participant", text=""),), id=id, roles_from="single_speaker")
     casting = cast(spoken, options)

@@ -1,17 +1,16 @@
 """What is in a transcript but was not said."""
 
-import html
 import re
 import unicodedata
 
 from heedful.reading import cues
 from heedful_runtime.words import SOUND, without_marks
 
-_MARK = re.compile(
-    r"<((?:tool|function)_\w{1,12})>[^<]*+</\1>|</?[a-z_][^<>]{0,60}(?<! )>|\[[^\[\]]{1,80}\]|\{[^{}]{1,30}\}"
+_MARK = (
+    r"(?i)<((?:tool|function)_\w{1,12})>[^<]*+</\1>"
+    r"|</?[a-z_][^<>]{0,60}(?<! )>|\[[^\[\]]{1,80}\]|\{[^{}]{1,30}\}"
     rf"|\*{{1,2}}{SOUND}\*{{1,2}}"
-    r"|[(#]\d{1,2}:\d\d:\d\d(?:[.,-]\d{1,3})?[)#]|\((?:\.{1,3}|\d{1,2}\.\d)\)",
-    re.I,
+    r"|[(#]\d{1,2}:\d\d:\d\d(?:[.,-]\d{1,3})?[)#]|\((?:\.{1,3}|\d{1,2}\.\d)\)"
 )
 _OPENS_MARK = re.compile(r"[<\[{(*#]")
 _PLACEHOLDER = re.compile(r"\b(?:xxx|scrubbed_entry)\b")
@@ -22,7 +21,7 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x14\x16-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
 )
 # UTF-8 punctuation that a spreadsheet opened as Windows-1252 and saved again.
-_GARBLED = {mark.encode().decode("cp1252", "ignore"): mark for mark in "’‘“–—…”"}
+_GARBLED = "’‘“–—…”"
 
 
 def without_invisibles(text: str) -> str:
@@ -39,12 +38,14 @@ def _unless_spoken(mark: re.Match[str]) -> str:
 def clean(text: str) -> str:
     text = without_invisibles(text).replace("\x15", " ")
     if "&" in text:
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+        from html import unescape
+
+        text = _ENTITY.sub(lambda entity: unescape(entity[0]), text)
     if "â€" in text:
-        for garbled, mark in _GARBLED.items():
-            text = text.replace(garbled, mark)
+        for mark in _GARBLED:
+            text = text.replace(mark.encode().decode("cp1252", "ignore"), mark)
     if _OPENS_MARK.search(text):
-        text = without_marks(_MARK.sub(_unless_spoken, text))
+        text = without_marks(re.sub(_MARK, _unless_spoken, text))
     if "_" in text or "xxx" in text:
         text = _SPELLED.sub(lambda letters: letters[0].replace("_", ""), _PLACEHOLDER.sub(" ", text))
     return " ".join(text.split())

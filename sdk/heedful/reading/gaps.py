@@ -17,8 +17,6 @@ def fill_gaps(speakers: Sequence[str | None], texts: Sequence[str], participant:
     the label is missing, and who asks and who answers decides.
     """
     verdicts = [speaker == participant for speaker in speakers]
-    if None not in speakers:
-        return verdicts
     runs = groupby(range(len(speakers)), lambda index: speakers[index] is None)
     gaps = [list(run) for is_gap, run in runs if is_gap]
     names_every_line = sum(a == b is not None for a, b in pairwise(speakers)) > len(gaps)

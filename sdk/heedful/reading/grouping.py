@@ -1,13 +1,18 @@
 """A long table's rows, gathered by interview in constant memory."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import groupby, islice
 
 from heedful.reading import limits
-from heedful.reading.formats.table import Row, Table
+from heedful.reading.assemble import assemble
+from heedful.reading.documents import text_utterances
+from heedful.reading.entry import Entry
+from heedful.reading.formats.table import Row, Table, table_utterances
+from heedful.reading.utterance import Options
 from heedful_runtime.errors import InputError
+from heedful_runtime.transcript import Transcript
 
 _BATCH_ROWS = 1000
 
@@ -24,7 +29,25 @@ def _bounded(rows: Iterable[Row]) -> list[Row]:
     return kept
 
 
-def interviews_in(table: Table) -> Iterator[tuple[str | None, list[Row], bool]]:
+def table_entries(table: Table, options: Options) -> Iterator[Entry]:
+    for place, (id, rows, is_alone) in enumerate(_interviews_in(table), 1):
+        yield Entry(id, None if is_alone else place, _from_rows, (rows, table.per_second), options)
+
+
+def _from_rows(table: tuple[Sequence[Row], int], options: Options, id: str | None = None) -> Transcript:
+    rows, per_second = table
+    limits.check(len(rows), limits.MAX_TURNS, "turns")
+    limits.check_length([row[1] for row in rows])
+    if any(row[0].strip() for row in rows):
+        return assemble(table_utterances(rows, per_second), options, id)
+    # With no speaker column, the labels may be in the text.
+    utterances = text_utterances("\n".join(row[1] for row in rows), options)
+    if not any(utterance.speaker for utterance in utterances):
+        utterances = table_utterances(rows, per_second)
+    return assemble(utterances, options, id)
+
+
+def _interviews_in(table: Table) -> Iterator[tuple[str | None, list[Row], bool]]:
     """Each interview's id and rows, in order of first appearance, and whether it is the only one.
 
     Any later row may belong to an earlier interview, so all of them go through SQLite's temporary

@@ -1,14 +1,10 @@
 """What a speaker's label says by itself."""
 
-import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
-
-from heedful_runtime.errors import InputError
-from heedful_runtime.transcript import Role
 
 Kind = Literal["participant", "interviewer", "companion", "machine"]
 
@@ -90,7 +86,9 @@ def is_bare_role(key: str) -> bool:
 
 def mistyped_role(key: str, speakers: Iterable[str]) -> list[str]:
     """The role among the speakers, if any, of which this is a misspelling."""
-    return difflib.get_close_matches(key, list(filter(is_bare_role, speakers)), n=1, cutoff=0.84)
+    from difflib import get_close_matches
+
+    return get_close_matches(key, list(filter(is_bare_role, speakers)), n=1, cutoff=0.84)
 
 
 def is_unnamed(key: str) -> bool:
@@ -101,13 +99,3 @@ def is_unnamed(key: str) -> bool:
 def is_standard(key: str) -> bool:
     """Whether a label is a role or a numbered voice, rather than a name."""
     return bool(kind_of(key) or _NUMBERED.fullmatch(key))
-
-
-def role_named(label: str) -> Role:
-    """The role that a label such as "user" or "Clinician" stands for."""
-    kind = kind_of(key_of(label)) if isinstance(label, str) else None
-    if kind == "participant" or kind == "interviewer":
-        return kind
-    raise InputError(
-        "Unknown role. Use 'interviewer' or 'participant' ('assistant' and 'user' mean the same)."
-    )

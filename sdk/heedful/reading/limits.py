@@ -11,6 +11,11 @@ MAX_LINES = 2_000_000
 MAX_BYTES = 50_000_000
 MAX_JSON_VALUES = 4_000_000
 MAX_DEPTH = 200
+HEADER_WITHIN = 60  # lines
+
+
+def no_words() -> InputError:
+    return InputError("The transcript is empty: it holds no words. Check that the export finished.")
 
 
 def too_large(limit: int, unit: str) -> InputError:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from heedful.reading import cues
-from heedful.reading.gaps import fill_gaps
 from heedful.reading.labels import is_bare_role, is_standard, is_unnamed, key_of, kind_of, mistyped_role
 from heedful.reading.names import is_name, is_sentence
 from heedful.reading.utterance import Doubtful, Options, Utterance
@@ -46,6 +45,10 @@ def cast(utterances: Sequence[Utterance], options: Options) -> Casting:
         chosen, basis = _choose(keys, texts, labels, options)
     elif len(labels) == 1 and not kind_of(chosen) and None not in keys:
         _check_one_voice(texts, options)
+    if None not in keys:
+        return Casting([key == chosen for key in keys], basis, str(labels[chosen]))
+    from heedful.reading.gaps import fill_gaps
+
     return Casting(fill_gaps(keys, texts, chosen), basis, str(labels[chosen]))
 
 

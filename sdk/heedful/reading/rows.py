@@ -1,19 +1,15 @@
 """Delimited text as people save it: any separator, titles above the header, stray quotes."""
 
-import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
 from heedful.reading import limits
-from heedful.reading.decoding import ByteLines, decode_lines
-from heedful_runtime.errors import InputError
 
 DELIMITERS = "\t,;|"
-HEADER_WITHIN = 60
+SAMPLE_ROWS = 500
 _LONGEST_CELL_LINES = 20_000
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NOT_A_NAME = re.compile(r"[\W_]+")
@@ -33,7 +29,7 @@ def column_name(cell: str) -> str:
 
 
 def find_header(lines: Sequence[str], is_header: Callable[[list[str]], bool]) -> Header | None:
-    for number, line in enumerate(lines[:HEADER_WITHIN]):
+    for number, line in enumerate(lines[: limits.HEADER_WITHIN]):
         if len(line) < 20_000:
             for delimiter in sorted(filter(line.__contains__, DELIMITERS), key=line.count, reverse=True):
                 names = [column_name(cell) for cell in split_line(line, delimiter)]
@@ -95,32 +91,3 @@ def split_rows(
                 break
         ahead.extendleft(reversed(taken))
         yield cells
-
-
-def read_rows(
-    path: str | os.PathLike[str], is_header: Callable[[list[str]], bool] | None = None
-) -> list[dict[str, str]]:
-    """The rows of a CSV or TSV file, each under its header's `column_name`s, without empty rows.
-
-    The header is the first line whose names satisfy `is_header`; by default, the first with two names.
-    """
-    try:
-        with Path(path).open("rb") as file:
-            lines = list(decode_lines(ByteLines(file.read(64), file)))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    header = find_header(lines, is_header or (lambda names: sum(map(bool, names)) > 1))
-    if header is None:
-        raise InputError(f"{path} has no header row with the expected columns. Save it as CSV with one.")
-    width = len(header.names)
-    rows: list[dict[str, str]] = []
-    for cells in split_rows(
-        lines[header.line + 1 :], header.delimiter, lambda cells: len(cells) >= width > 2
-    ):
-        if any(map(str.strip, cells[width:])):
-            raise InputError(
-                f"Row {len(rows) + 1} of {path} has more cells than the header. Check its quotes."
-            )
-        if any(map(str.strip, cells)) and list(map(column_name, cells)) != header.names:
-            rows.append(dict(zip(header.names, map(str.strip, [*cells, *[""] * width]), strict=False)))
-    return rows

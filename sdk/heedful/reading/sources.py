@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from heedful.reading import limits
-from heedful.reading.assemble import no_words
-from heedful.reading.cleaning import clean
 from heedful.reading.corpus import from_list
-from heedful.reading.entry import Entry, entries, files_in, is_file_name, text_entries, value_entries
+from heedful.reading.entry import Entry
+from heedful.reading.files import entries, files_in, is_file_name
 from heedful.reading.utterance import Options
 from heedful_runtime.errors import HeedfulError, InputError, InputTypeError
 from heedful_runtime.transcript import Transcript, Turn
@@ -34,6 +33,8 @@ def as_transcript(
     if isinstance(source, str):
         return _from_string(source, options)
     if isinstance(source, Mapping):
+        from heedful.reading.values import value_entries
+
         return _only(value_entries(source, options)).load()
     if isinstance(source, os.PathLike):
         return read(source, participant, single_speaker=single_speaker)
@@ -44,8 +45,11 @@ def as_transcript(
 
 
 def _from_string(text: str, options: Options) -> Transcript:
+    from heedful.reading.cleaning import clean
+    from heedful.reading.texts import text_entries
+
     if not text.strip():
-        raise no_words()
+        raise limits.no_words()
     if is_file_name(text):
         raise InputError(
             "This looks like a file name, and a str is scored as text. Pass pathlib.Path(name) or read(name)."

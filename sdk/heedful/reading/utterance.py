@@ -2,12 +2,11 @@
 
 import math
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from heedful_runtime.errors import InputTypeError
 
-_CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):(\d{1,2})(?:[.,](\d{1,9}))?(?:\s?([ap])\.?m)?", re.I)
+_CLOCK = r"(?i)(?:(\d{1,3}):)?(\d{1,3}):(\d{1,2})(?:[.,](\d{1,9}))?(?:\s?([ap])\.?m)?"
 
 
 class Utterance(NamedTuple):
@@ -23,14 +22,11 @@ class Doubtful(str):
     """A label that might be the start of a sentence, so that no message may show it."""
 
 
-@dataclass(frozen=True, slots=True)
 class Options:
-    participant: str | int | None = None
-    single_speaker: bool = False
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.participant, str | int | None):
+    def __init__(self, participant: str | int | None = None, single_speaker: bool = False) -> None:
+        if not isinstance(participant, str | int | None):
             raise InputTypeError("participant must be a speaker's label, such as 'Speaker 2'.")
+        self.participant, self.single_speaker = participant, single_speaker
 
 
 def seconds(value: object, per_second: float = 1) -> float | None:
@@ -38,7 +34,7 @@ def seconds(value: object, per_second: float = 1) -> float | None:
     if value is None:
         return None
     if isinstance(value, str):
-        if ":" in value and (clock := _CLOCK.search(value[:60])):
+        if ":" in value and (clock := re.search(_CLOCK, value[:60])):
             hours, minutes, rest, fraction, half_day = clock.groups()
             if half_day:
                 hours, minutes, rest = (hours, minutes, rest) if hours else (minutes, rest, "0")

@@ -8,15 +8,10 @@ from typing import NamedTuple
 
 from heedful.reading.formats.lines import parse_line
 from heedful.reading.formats.text import read_lines
+from heedful.reading.layouts import CUE_TIMES
 from heedful.reading.repeats import without_repeats
 from heedful.reading.utterance import Options, Utterance, seconds
 
-_TIME = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,:]\d{1,7})?"
-TIMING = re.compile(
-    rf"^[ \t]{{0,20}}({_TIME})(?:[ \t]{{0,9}}[-–—]{{1,3}} ?(?:>|&gt;)[ \t]{{0,9}}|,(?=\d:\d\d:))({_TIME})"
-    r"(?:[ \t]{1,9}\w{1,9}:\S{1,30}){0,9}[ \t]{0,20}$",
-    re.M,
-)
 _NOT_A_CUE = re.compile(
     r"\n[ \t]{0,80}\n[ \t]{0,80}(?:NOTE|STYLE|REGION|WEBVTT)(?!\S).*+(?:\n[ \t]*+\S.*+)*+"
 )
@@ -46,7 +41,7 @@ def read_captions(text: str, options: Options) -> list[Utterance]:
 
 
 def _cues(text: str) -> Iterator[_Cue]:
-    parts = TIMING.split(text)
+    parts = CUE_TIMES.split(text)
     for index in range(1, len(parts), 3):
         start, end, payload = parts[index : index + 3]
         if index + 3 < len(parts):

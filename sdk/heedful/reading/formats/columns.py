@@ -3,9 +3,21 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import groupby, pairwise, product
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from heedful.reading.formats.column_names import (
+    END,
+    INTERVIEW,
+    LIKELY_PAIRS,
+    ORDER,
+    PAIRS,
+    PERSON,
+    SPEAKER,
+    START,
+    TEXT,
+    find,
+)
 from heedful.reading.labels import key_of, kind_of
 from heedful.reading.names import is_name
 from heedful.reading.utterance import seconds
@@ -13,42 +25,9 @@ from heedful_runtime.errors import InputError
 
 Rows = Sequence[Sequence[str]]
 
-# In order of preference.
-_TEXT = (
-    "text utterance utterance_text transcript content message message_text value speech dialogue dialog "
-    "sentence transcription words said body caption parts response answer reply line"
-)
-_SPEAKER = (
-    "role speaker_role speaker speaker_name speaker_label speaker_id spk spkr who from sender author talker "
-    "party voice interlocutor actor person name channel"
-)
-_START = "start start_time starttime begin begin_time onset timestamp time_stamp timecode time"
-_END = "end end_time endtime stop stop_time offset"
-_ORDER = "turn turn_id turn_index turn_number utterance_id utterance_index sequence seq order index"
-_PAIRS = (
-    *(("question", "answer"), ("question", "response"), ("prompt", "response"), ("prompt", "answer")),
-    *(("q", "a"), ("question_text", "answer_text"), ("question_text", "response_text")),
-    *(("question", "participant_response"), ("bot", "user"), ("clinician", "patient")),
-    *(("interviewer", "participant"), ("therapist", "client"), ("doctor", "patient"), ("assistant", "user")),
-)
-# These are pairs only if both columns hold speech and no other names the speaker.
-_LIKELY_PAIRS = (
-    ("question", "text"),
-    *product(("message", "user_message", "input", "user_input", "query"), ("response", "reply", "answer")),
-)
-_HEADER_WORDS = frozenset([*_TEXT.split(), "speaker", *(answered for _, answered in _PAIRS)])
-_SUFFIX = r"(?:_?(?:id|no|number|num|name|code|key|uuid))?"
-_INTERVIEW = re.compile(
-    r"(?:interview|conversation|conv|session|transcript|dialogue|dialog|call|recording|meeting|chat|thread"
-    rf"|encounter|visit|consultation|file|document|doc|case|wave|timepoint){_SUFFIX}"
-)
-_PERSON = re.compile(
-    rf"(?:participant|patient|subject|subj|client|respondent|user|interviewee|person|p|ppt|mrn){_SUFFIX}"
-)
 _PART = re.compile(r"page|part|section|phase|stage|block|chunk|round|task|minute|date|day|time|model")
 _OUTCOME = re.compile(r"label|target|class|phq.*|depress.*")
 _WITHIN_INTERVIEW = re.compile(r"utt|turn|speaker|message|msg|segment|question|line|row|sentence|topic|item")
-_UNIT = re.compile(r"_(?:s|sec|secs|seconds|ms)$")
 
 
 class Columns(NamedTuple):
@@ -61,28 +40,6 @@ class Columns(NamedTuple):
     end: int | None = None
     order: int | None = None
     per_second: int = 1
-
-
-def _find(names: Sequence[str], wanted: str) -> int | None:
-    bare = [_UNIT.sub("", name) for name in names]
-    return next((bare.index(name) for name in wanted.split() if name in bare), None)
-
-
-def is_header(names: list[str]) -> bool:
-    if (
-        _HEADER_WORDS.isdisjoint(names)
-        or sum(map(bool, names)) < 2
-        or any(name.count("_") > 9 for name in names)
-    ):
-        return False
-    if "speaker" in names or any(a in names and b in names for a, b in (*_PAIRS, *_LIKELY_PAIRS)):
-        return True
-    has_companion = _find(names, f"{_SPEAKER} {_START} {_ORDER} id") is not None or any(
-        _INTERVIEW.fullmatch(name) or _PERSON.fullmatch(name) or name.endswith("_id")
-        for name in names
-        if name not in _TEXT.split() and not kind_of(name)
-    )
-    return _find(names, _TEXT) is not None and (has_companion or "text" in names or "utterance" in names)
 
 
 def _values(rows: Rows, column: int) -> list[str]:
@@ -103,16 +60,16 @@ def _holds_roles(rows: Rows, column: int) -> bool:
 
 
 def named_columns(names: Sequence[str], rows: Rows) -> Columns:
-    start, end = _find(names, _START), _find(names, _END)
-    timing = (start, end, _find(names, _ORDER), 1000 if start and names[start].endswith("_ms") else 1)
-    speaker, text = _find(names, _SPEAKER), _find(names, _TEXT)
-    for asked, answered in _PAIRS:
+    start, end = find(names, START), find(names, END)
+    timing = (start, end, find(names, ORDER), 1000 if start and names[start].endswith("_ms") else 1)
+    speaker, text = find(names, SPEAKER), find(names, TEXT)
+    for asked, answered in PAIRS:
         if asked in names and answered in names and text in (None, names.index(answered)):
             return Columns(names.index(answered), None, names.index(asked), *timing)
-    for asked, answered in _LIKELY_PAIRS if speaker is None else ():
+    for asked, answered in LIKELY_PAIRS if speaker is None else ():
         if all(name in names and _holds_speech(rows, names.index(name)) for name in (asked, answered)):
             return Columns(names.index(answered), None, names.index(asked), *timing)
-    candidates = [names.index(name) for name in _TEXT.split() if name in names]
+    candidates = [names.index(name) for name in TEXT.split() if name in names]
     candidates = candidates or [
         column for column in range(len(names)) if column != speaker and _holds_speech(rows, column)
     ]
@@ -124,7 +81,7 @@ def named_columns(names: Sequence[str], rows: Rows) -> Columns:
         others = [column for column in range(len(names)) if column != text]
         by_value = (c for c in others if _holds_roles(rows, c) and len(set(_values(rows, c))) > 1)
         speaker = next(by_value, speaker)
-    who = _find(names, "participant participant_name user user_name username user_id")
+    who = find(names, "participant participant_name user user_name username user_id")
     if speaker is None and who is not None and _alternates(_values(rows, who)):
         speaker = who
     return Columns(text, speaker, None, *timing)
@@ -159,8 +116,8 @@ def guess_names(rows: Rows) -> list[str] | None:
 def id_columns(names: Sequence[str], rows: Rows, columns: Columns) -> list[int]:
     """The columns that together tell one interview from another, the most telling first."""
     free = {c: name for c, name in enumerate(names) if c not in columns[:6] and any(_values(rows, c))}
-    interviews = [column for column, name in free.items() if _INTERVIEW.fullmatch(name)]
-    people = [column for column, name in free.items() if _PERSON.fullmatch(name)]
+    interviews = [column for column, name in free.items() if INTERVIEW.fullmatch(name)]
+    people = [column for column, name in free.items() if PERSON.fullmatch(name)]
     people = [c for c in people if not _follows_speaker(rows, c, columns, bool(interviews))]
     unspecific = [
         column

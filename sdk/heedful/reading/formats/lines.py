@@ -25,16 +25,15 @@ _BULLET = re.compile(
 _STAMP = rf"(?P<stamp>{_TIME})"
 # At the start of a line there are more ways: bare seconds, and any date or time in brackets.
 _OPENING_TIME = rf"{_TIME}|{_SECONDS}(?:{_TO}{_SECONDS})?(?=\s)|\[[^\[\]]{{0,30}}\d[.:hm]\d[^\[\]]{{0,12}}\]"
-_LEADING_STAMP = re.compile(rf"(?P<stamp>{_OPENING_TIME})(?:\s{{0,8}}[-–|:]\s|\s{{0,8}})", re.I)
-_DIGIT = re.compile(r"\d")
+_LEADING_STAMP = rf"(?i)(?P<stamp>{_OPENING_TIME})(?:\s{{0,8}}[-–|:]\s|\s{{0,8}})"
+_STAMPED_LABEL = (
+    rf"(?i)(?P<name>[^:]{{1,80}}?)(?P<gap>\s{{1,8}}(?:[-–—|•·]\s{{1,3}})?|(?<!\d)){_STAMP}"
+    r"(?P<close>\s?[:–-](?!\d))?"
+)
+_IN_EVERY_TIME = re.compile(r"\d(?:[.:hm]\d|s| minute)", re.I)
 _EMPHASIS = re.compile(r"(\*{1,2}|__)([^*]{1,80}?)\1")
 _ADDRESSED = re.compile(r"From (.+?)(?: to .+)?")
 _SHAPES = {
-    "stamped": re.compile(
-        rf"(?P<name>[^:]{{1,80}}?)(?P<gap>\s{{1,8}}(?:[-–—|•·]\s{{1,3}})?|(?<!\d)){_STAMP}"
-        r"(?P<close>\s?[:–-](?!\d))?",
-        re.I,
-    ),
     "bracket": re.compile(r"[\[<(](?P<name>[^\[\]<>:]{1,80}?):?[\]>)](?P<close> ?:)?"),
     "said": re.compile(r"(?P<name>You|ChatGPT|(?!He |She |I )[A-Z]\w*(?: [A-Z\d]\w*)?(?= said:$)) said:"),
     "colon": re.compile(r"(?P<name>[^:：\t]{1,80})\t?[:：](?!//|(?<=\d:)\d\d)"),
@@ -68,14 +67,15 @@ def parse_line(text: str, opens: bool, start: float | None = None, end: float | 
     bullet = _BULLET.match(text)
     rest = text[bullet.end() :] if bullet else text
     rest = _unemphasised(rest)
-    has_digit = _DIGIT.search(rest, 0, 90)
-    if has_digit and (stamp := _LEADING_STAMP.match(rest)):
+    may_have_time = _IN_EVERY_TIME.search(rest, 0, _HEAD)
+    if may_have_time and (stamp := re.match(_LEADING_STAMP, rest)):
         line.stamp, line.after_stamp = stamp["stamp"], rest[stamp.end() :]
         rest = _unemphasised(line.after_stamp)
     head = rest[:_HEAD]
+    match = re.match(_STAMPED_LABEL, head) if may_have_time and not line.stamp else None
+    if match and _take_label(line, "stamped", match, rest):
+        return line
     for shape, pattern in _SHAPES.items():
-        if shape == "stamped" and (line.stamp or not has_digit):
-            continue
         if (match := pattern.match(head)) and _take_label(line, shape, match, rest):
             break
     return line
@@ -89,7 +89,8 @@ def _unemphasised(text: str) -> str:
 def take_stamps_after_labels(lines: Sequence[Line]) -> None:
     """In "Robin: 7:30" the time is an answer, unless most labels are followed by one."""
     labelled = [line for line in lines if line.shape == "colon"]
-    stamped = [(line, stamp) for line in labelled if (stamp := _LEADING_STAMP.match(line.said))]
+    timed = [line for line in labelled if _IN_EVERY_TIME.search(line.said, 0, _HEAD)]
+    stamped = [(line, stamp) for line in timed if (stamp := re.match(_LEADING_STAMP, line.said))]
     if len(stamped) > max(2, len(labelled) / 2):
         for line, stamp in stamped:
             line.start, line.said = seconds(stamp["stamp"]), line.said[stamp.end() :]

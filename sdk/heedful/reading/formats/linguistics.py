@@ -8,11 +8,6 @@ from heedful.reading.labels import key_of, kind_of, word_set
 from heedful.reading.utterance import Options, Utterance
 from heedful_runtime.errors import InputError, MissingExtraError
 
-CHAT = re.compile(
-    r"\A\s{0,99}@(?:UTF8|Begin|Font|PID|Languages|Participants)\b|^\*[A-Z\d]{3}:\t", re.I | re.M
-)
-TEXTGRID = re.compile(r'\A\s{0,99}(?:File type ?= ?)?"ooTextFile', re.I)
-
 _EVENT_OR_SPACE = re.compile(r" ?&=\S{1,60}| (?:\+[./!?\"]{1,4})?(?=[.,?!](?: |$))")
 # Scopes, repeat counts and unclosed brackets add no words, and can stall the parser.
 _COSTLY = re.compile(r"(?<![\[+])[<>]|\[x [^\[\]]{0,20}\]|\((?![^()]{0,40}\))")

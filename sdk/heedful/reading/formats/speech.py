@@ -147,8 +147,8 @@ def _reader_for(reply: Json) -> Callable[[Json], Iterable[_Piece]] | None:
     return None
 
 
-def is_reply(value: object) -> bool:
-    return isinstance(value, Mapping) and "turns" not in value and _reader_for(value) is not None
+def is_reply(value: Json) -> bool:
+    return _reader_for(value) is not None
 
 
 def read_reply(reply: Json) -> list[Utterance] | None:

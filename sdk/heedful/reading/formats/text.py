@@ -9,7 +9,6 @@ from heedful.reading.formats import front_matter
 from heedful.reading.formats.lines import Line, parse_line, take_stamps_after_labels
 from heedful.reading.formats.speakers import find_speakers
 from heedful.reading.labels import is_standard, key_of, kind_of
-from heedful.reading.repeats import without_repeats
 from heedful.reading.utterance import Doubtful, Options, Utterance, seconds
 from heedful_runtime.errors import InputError
 
@@ -28,7 +27,11 @@ def read_text(text: str, options: Options) -> list[Utterance]:
     if all(utterance.speaker is None and utterance.start is None for utterance in utterances):
         has_notice = len(lines) < sum(bool(line.strip()) for line in text.splitlines())
         return [Utterance(None, "\n".join(line.text for line in lines) if has_notice else text)]
-    return without_repeats(utterances) if utterances[-1].start is not None else utterances
+    if utterances[-1].start is None:
+        return utterances
+    from heedful.reading.repeats import without_repeats
+
+    return without_repeats(utterances)
 
 
 def _lines(text: str) -> list[Line]:
