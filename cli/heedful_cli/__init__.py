@@ -1,33 +1,48 @@
 """The `heedful` command. Data goes to standard output, and messages to standard error."""
 
 import sys
+from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
-from heedful_cli.compare import compare
-from heedful_cli.evaluate import evaluate
-from heedful_cli.models import check, models
-from heedful_cli.rebuild import rebuild
-from heedful_cli.report import report
-from heedful_cli.score import score
-from heedful_cli.train import train
 from heedful_runtime.errors import HeedfulError
 
+# Each command's function, and the module that holds it.
+_MODULES = {
+    "score": "score",
+    "report": "report",
+    "train": "train",
+    "evaluate": "evaluate",
+    "compare": "compare",
+    "models": "models",
+    "check": "models",
+    "rebuild": "rebuild",
+}
+
+
+class _Commands(TyperGroup):
+    """Imports only the command that was asked for."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        for name in [cmd_name] if cmd_name in _MODULES else _MODULES:  # all, to suggest one after a typo
+            single = typer.Typer(add_completion=False)
+            single.command()(getattr(import_module(f"heedful_cli.{_MODULES[name]}"), name))
+            self.add_command(typer.main.get_command(single))
+        return super().get_command(ctx, cmd_name)
+
+
 # Plain tracebacks: typer's own can print local variables, and with them a transcript.
-app = typer.Typer(
-    help="Screen interview transcripts for signs of depression, offline. A screen is not a diagnosis.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.command()(score)
-app.command()(report)
-app.command()(train)
-app.command()(evaluate)
-app.command()(compare)
-app.command()(models)
-app.command()(check)
-app.command()(rebuild)
+app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def _about() -> None:
+    """Screen interview transcripts for signs of depression, offline. A screen is not a diagnosis."""
 
 
 def main() -> None:

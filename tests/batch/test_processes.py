@@ -14,9 +14,10 @@ import psutil
 import pytest
 
 from heedful import HeedfulError, Scorer
+from heedful.batch.chunks import Chunk, pack, score_chunk
 from heedful.batch.formats import JsonLines
 from heedful.batch.rows import Item
-from heedful.batch.task import Chunk, Task, score_chunk
+from heedful.batch.task import Task
 from heedful.batch.workers import Pool, score_on
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, signals and /dev/full")
@@ -54,7 +55,7 @@ def test_an_input_that_kills_its_worker_costs_one_row(rows, corpus, scoring):
 
 @pytest.mark.parametrize("other", [{"model_hash": "0" * 64}, {"release": "0.0"}])
 def test_a_worker_refuses_another_model_or_release(other):
-    packed = Task(Scorer(), JsonLines(), False).packed()
+    packed = pack(Task(Scorer(), JsonLines(), False))
     assert score_chunk(packed, Chunk()) == []
     with pytest.raises(HeedfulError, match="same"):
         score_chunk(replace(packed, **other), Chunk())

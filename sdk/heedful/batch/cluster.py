@@ -6,8 +6,8 @@ import time
 import uuid
 from typing import Any
 
+from heedful.batch.chunks import Chunk, PackedTask, score_chunk
 from heedful.batch.rows import Row, printable
-from heedful.batch.task import Chunk, PackedTask, score_chunk
 from heedful.batch.workers import WorkerLostError, Workers
 from heedful_runtime.errors import HeedfulError, MissingExtraError
 

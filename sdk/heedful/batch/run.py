@@ -5,18 +5,20 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from itertools import chain, islice
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from heedful.batch.formats import Csv, Fhir, Format, JsonLines, Resumable
 from heedful.batch.inputs import status_of
 from heedful.batch.options import Options
 from heedful.batch.output import ResultsFile, Stream, opened
-from heedful.batch.resume import Earlier
 from heedful.batch.rows import Item, Row, printable
 from heedful.batch.summary import Progress, Summary
 from heedful.batch.table import Card, Table
 from heedful.batch.task import Task
 from heedful.scorer import Scorer
+
+if TYPE_CHECKING:
+    from heedful.batch.resume import Earlier
 
 
 def run(options: Options) -> Summary:
@@ -29,6 +31,8 @@ def run(options: Options) -> Summary:
         items, format = _choose_format(options, scorer, iter(inputs), _in_colour(output.file))
         earlier = None
         if options.resume and isinstance(output, ResultsFile) and isinstance(format, Resumable):
+            from heedful.batch.resume import Earlier
+
             earlier = Earlier(output, format, scorer.model.hash)
             items, summary.kept = earlier.marked(items), earlier.count
         rows = _score(options, Task(scorer, format, options.explain), items, stack)
@@ -86,7 +90,7 @@ def _with_progress(rows: Iterator[Row], progress: Progress) -> Iterator[Row]:
 
 
 def _write(
-    rows: Iterator[Row], format: Format, output: Stream, earlier: Earlier | None, summary: Summary
+    rows: Iterator[Row], format: Format, output: Stream, earlier: "Earlier | None", summary: Summary
 ) -> None:
     for row in earlier.matched(rows) if earlier else ():
         summary.add(row)

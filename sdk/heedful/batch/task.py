@@ -2,10 +2,7 @@
 
 import hashlib
 import json
-import pickle
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from importlib.metadata import version
+from dataclasses import dataclass, replace
 
 from heedful.batch.formats import Format
 from heedful.batch.rows import Item, Row, Scored, printable
@@ -48,48 +45,6 @@ class Task:
         result = self.scorer.score(transcript, explain=self.explain)
         line = self.format.success(row.id, Scored(result, transcript.participant, row.inferred))
         return replace(row, line=line.encode(), status=result.outcome, flags=result.flags)
-
-    def packed(self) -> "PackedTask":
-        return PackedTask(pickle.dumps(self), self.scorer.model.hash, version("heedful"))
-
-
-@dataclass(frozen=True)
-class PackedTask:
-    """A task as it travels. A worker unpacks it, and so loads the model, once."""
-
-    pickled: bytes = field(repr=False)
-    model_hash: str
-    release: str
-
-
-@dataclass(frozen=True)
-class Chunk:
-    """Pickled items. A cluster's logs show a call's arguments, so they are kept out of the repr."""
-
-    items: tuple[bytes, ...] = field(default=(), repr=False)
-
-
-def score_chunk(packed: PackedTask, chunk: Chunk) -> list[Row]:
-    task = _unpacked(packed)
-    return [task(pickle.loads(item)) for item in chunk.items]
-
-
-@lru_cache(maxsize=4)
-def _unpacked(packed: PackedTask) -> Task:
-    if (release := version("heedful")) != packed.release:
-        raise ModelError(f"A worker runs Heedful {release}, not {packed.release}. Install the same release.")
-    try:
-        task: Task = pickle.loads(packed.pickled)
-    except ModelError as error:
-        raise ModelError(
-            f"A worker cannot load the model. It needs a copy at the same path. {error}"
-        ) from None
-    if task.scorer.model.hash != packed.model_hash:
-        raise ModelError(
-            f"A worker's model has the hash {task.scorer.model.hash[:12]}, not {packed.model_hash[:12]}. "
-            "Give every worker the same bundle."
-        )
-    return task
 
 
 def explained(error: Exception) -> str:

@@ -12,12 +12,11 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from itertools import islice
 from typing import Any, Protocol
 
+from heedful.batch.chunks import Chunk, PackedTask, chunks_of, pack, score_chunk
 from heedful.batch.rows import Item, Row
-from heedful.batch.task import Chunk, PackedTask, Task, explained, score_chunk
+from heedful.batch.task import Task
 from heedful_runtime.errors import HeedfulError
 
-_CHUNK_ITEMS = 32
-_CHUNK_BYTES = 1 << 20
 _CHUNKS_PER_WORKER = 3
 
 
@@ -39,7 +38,7 @@ class Workers(Protocol):
 
 
 def score_on(workers: Workers, task: Task, items: Iterable[Item]) -> Iterator[Row]:
-    packed, chunks = task.packed(), _chunks(items)
+    packed, chunks = pack(task), chunks_of(items)
     flying: deque[tuple[Chunk, Any]] = deque()
     while True:
         room = max(_CHUNKS_PER_WORKER * workers.count - len(flying), 0)
@@ -56,7 +55,7 @@ def score_on(workers: Workers, task: Task, items: Iterable[Item]) -> Iterator[Ro
 
 def _one_by_one(workers: Workers, task: Task, chunk: Chunk) -> Iterator[Row]:
     """Find the input, if any, that kills a worker, so that it costs only its own row."""
-    packed = task.packed()
+    packed = pack(task)
     for item in chunk.items:
         try:
             yield from workers.rows(workers.submit(packed, Chunk((item,))))
@@ -65,20 +64,6 @@ def _one_by_one(workers: Workers, task: Task, chunk: Chunk) -> Iterator[Row]:
             yield task.failed(
                 pickle.loads(item), "The worker that scored it died, perhaps for lack of memory."
             )
-
-
-def _chunks(items: Iterable[Item]) -> Iterator[Chunk]:
-    held: list[bytes] = []
-    for item in items:
-        try:
-            held.append(pickle.dumps(item))
-        except (RecursionError, MemoryError) as error:
-            held.append(pickle.dumps(Item(item.id, explained(error))))
-        if len(held) == _CHUNK_ITEMS or sum(map(len, held)) >= _CHUNK_BYTES:
-            yield Chunk(tuple(held))
-            held = []
-    if held:
-        yield Chunk(tuple(held))
 
 
 class Pool(Workers):
