@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from heedful_export.evaluation import Measurement, compare
+from heedful_export.evaluation.protocols.base import FINE_TUNED
 from heedful_export.evaluation.tables import Cell, Table
 from heedful_export.training import ARCHITECTURES
 from heedful_export.zoo.corpora import Corpora
@@ -14,7 +15,7 @@ from heedful_runtime.transcript import Interview
 MOOD_PEOPLE, CHAT_PEOPLE = 379, 300
 FOLDS = 3
 # Fine-tuning costs more than the other thirteen together, so it gets one epoch, not its usual three.
-FINE_TUNED, EPOCHS = "length-gated", 1
+EPOCHS = 1
 
 
 def measured(corpus: list[Interview], people: int) -> dict[str, Measurement]:

@@ -6,12 +6,12 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from heedful_export.abstentions import with_medians
 from heedful_export.analyses.study import Study, auc_of, shown
 from heedful_export.corpus import labels_of
 from heedful_export.corpus.gating import GATES, Turns, answers_of, cut, gated_scores, words_of
 from heedful_export.evaluation.calibration import Array
 from heedful_export.evaluation.measurement import Estimate, roc_of
-from heedful_export.evaluation.metrics import with_medians
 from heedful_export.evaluation.predictions import ungated_score
 from heedful_export.evaluation.sections import Chart, Section
 from heedful_export.evaluation.tables import Cell, Table

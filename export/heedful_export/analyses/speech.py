@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from heedful_export.analyses.study import CLASSES, class_means
-from heedful_export.corpus.gating import answers_of, words_of
+from heedful_export.corpus.gating import answers_of, timed_turns, words_of
 from heedful_export.evaluation.sections import Chart, Section
 from heedful_export.evaluation.tables import Cell, Table
 from heedful_runtime.transcript import Interview
@@ -19,7 +19,7 @@ Lengths = Sequence[tuple[Interview, list[int]]]
 
 def speech(corpus: Sequence[Interview]) -> Section:
     lengths = [(i, [words_of(answer) for answer in answers_of(i.turns)]) for i in corpus]
-    timed = list(_timed_turns(corpus))
+    timed = [(i, words, seconds) for i in corpus for words, seconds in timed_turns(i.turns)]
     note = "" if timed else "No turn has a start and an end, so there is no speaking rate."
     items = [*_distributions(lengths), *_order(lengths), *(_rate(timed) if timed else ())]
     return Section.of("Lengths and speaking rate", items, note)
@@ -61,14 +61,6 @@ def _order(lengths: Lengths) -> Iterator[Chart]:
         shares = {n: enumerate((at / at.sum(axis=1)[:, None]).mean(axis=0), 1) for n, at in found.items()}
         title = f"Where the extremes fall ({count} interviews of {answers} answers)"
         yield Chart.of(title, "Answer", "Share of interviews", shares, "bars")
-
-
-def _timed_turns(corpus: Sequence[Interview]) -> Iterator[tuple[Interview, int, float]]:
-    """Each participant turn's words and seconds."""
-    for interview in corpus:
-        for turn in interview.turns:
-            if turn.start is not None and turn.end and turn.end > turn.start and (words := words_of([turn])):
-                yield interview, words, turn.end - turn.start
 
 
 def _rate(timed: Sequence[tuple[Interview, int, float]]) -> Iterator[Table | Chart]:

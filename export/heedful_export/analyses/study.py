@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
+from heedful_export.abstentions import with_medians
 from heedful_export.corpus import labels_of, person_of
 from heedful_export.evaluation.calibration import Numbers
 from heedful_export.evaluation.measurement import Estimate
-from heedful_export.evaluation.metrics import people_of, resamples, weighted_auc, with_medians
+from heedful_export.evaluation.metrics import people_of, resamples, weighted_auc
 from heedful_export.evaluation.predictions import Prediction
 from heedful_export.evaluation.significance import p_text, t_test
 from heedful_export.evaluation.splits import Split

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from heedful_export.corpus.splits import person_of
+from heedful_export.corpus.splits import people_by_class, person_of
 from heedful_runtime.errors import InputError
 from heedful_runtime.transcript import Interview
 
@@ -46,16 +46,20 @@ def check_splits(interviews: Sequence[Interview]) -> None:
         )
 
 
+def check_both_classes(interviews: Sequence[Interview]) -> None:
+    if len(labels := {interview.label for interview in interviews}) == 1:
+        raise InputError(
+            f"These interviews have only one class: every label is {labels.pop()}. "
+            "Add people on the other side of the questionnaire's cut-off of 10."
+        )
+
+
 def check_trainable(interviews: Sequence[Interview], least: int = LEAST_PER_CLASS) -> None:
     """Refuse interviews that no model can be learned from, or calibrated on."""
     check_distinct(interviews)
     check_labelled(interviews)
-    negative, positive = (len({person_of(i) for i in interviews if i.label == label}) for label in (0, 1))
-    if bool(negative) != bool(positive):
-        raise InputError(
-            f"The training data has only one class: every label is {int(bool(positive))}. "
-            "Add people on the other side of the questionnaire's cut-off of 10."
-        )
+    check_both_classes(interviews)
+    negative, positive = people_by_class(interviews)
     if min(negative, positive) < least:
         raise InputError(
             f"Too few people to train on: {positive} positive and {negative} negative, not counting the "

@@ -1,12 +1,13 @@
 """Cumulative gating (Rutowski et al. 2019, section 3.2): how much a model knows after so many words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from heedful_export.corpus.splits import labels_of, person_of
+from heedful_export.abstentions import with_medians
+from heedful_export.corpus.splits import labels_of, smaller_class
 from heedful_runtime.manifest import Lengths
 from heedful_runtime.passages import exchanges_of
 from heedful_runtime.transcript import Interview, Turn
@@ -53,6 +54,13 @@ def answers_of(turns: Turns) -> list[list[Turn]]:
     ]
 
 
+def timed_turns(turns: Turns) -> Iterator[tuple[int, float]]:
+    """The words and seconds of each participant turn that has both."""
+    for turn in turns:
+        if turn.start is not None and turn.end and turn.end > turn.start and (words := words_of([turn])):
+            yield words, turn.end - turn.start
+
+
 def gated_scores(samples: Sequence[Turns], score: Score, gates: Sequence[int]) -> NDArray[np.float64]:
     """[gates + 1, samples]: scores after each gate and, last, in full. NaN where there is no score."""
     scores = np.empty((len(gates) + 1, len(samples)))
@@ -74,8 +82,7 @@ def derive_lengths(interviews: Sequence[Interview], score: Score) -> Lengths:
         "minimum": floor,
         "words_per_second": _speaking_rate(sessions) or paper.words_per_second,
     }
-    people = min(len({person_of(i) for i in interviews if i.label == label}) for label in (0, 1))
-    if people >= _LEAST_PEOPLE_PER_CLASS:
+    if smaller_class(interviews) >= _LEAST_PEOPLE_PER_CLASS:
         usable, saturated = _crossings(sessions, labels, score, (_USABLE, _SATURATED), floor)
         if usable and usable > floor and not _serves(np.array(lengths) < usable, sessions, labels, score):
             found["minimum"] = usable
@@ -99,7 +106,7 @@ def _crossings(
     if typical <= least:
         return [None] * len(shares)
     gates = [gate for gate in GATES if gate < typical]
-    aucs = [roc_auc_score(labels, _ranked(scores)) for scores in gated_scores(samples, score, gates)]
+    aucs = [roc_auc_score(labels, with_medians(scores)) for scores in gated_scores(samples, score, gates)]
     if aucs[-1] < _LEAST_AUC:
         return [None] * len(shares)
     gains = isotonic_regression(np.array(aucs) - 0.5)
@@ -115,23 +122,12 @@ def _serves(
 
     if np.bincount(labels[short], minlength=2).min() < _LEAST_SHORT_PER_CLASS:
         return False
-    scores = _ranked(gated_scores(samples, score, ())[0])
+    scores = with_medians(gated_scores(samples, score, ())[0])
     gain = roc_auc_score(labels[short], scores[short]) - 0.5
     return bool(gain >= _USABLE * (roc_auc_score(labels, scores) - 0.5))
 
 
-def _ranked(scores: NDArray[np.float64]) -> NDArray[np.float64]:
-    """An abstention ranks as the median score."""
-    missing = np.isnan(scores)
-    return np.where(missing, 0 if missing.all() else np.nanmedian(scores), scores)
-
-
 def _speaking_rate(sessions: Sequence[Turns]) -> float | None:
-    timed = [
-        (words_of([turn]), turn.end - turn.start)
-        for turns in sessions
-        for turn in turns
-        if turn.role == "participant" and turn.start is not None and turn.end and turn.end > turn.start
-    ]
+    timed = [pair for turns in sessions for pair in timed_turns(turns)]
     words, seconds = sum(words for words, _ in timed), sum(seconds for _, seconds in timed)
     return max(round(words / seconds, 2), 0.01) if words >= _LEAST_TIMED_WORDS else None

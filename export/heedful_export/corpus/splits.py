@@ -26,6 +26,20 @@ def labels_of(interviews: Sequence[Interview]) -> NDArray[np.int64]:
     return np.array([interview.label for interview in interviews], np.int64)
 
 
+def rows_of(interviews: Sequence[Interview], rows: Indices) -> list[Interview]:
+    return [interviews[row] for row in rows]
+
+
+def people_by_class(interviews: Sequence[Interview]) -> list[int]:
+    """How many people are negative, and how many positive."""
+    return [len({person_of(i) for i in interviews if i.label == label}) for label in (0, 1)]
+
+
+def smaller_class(interviews: Sequence[Interview]) -> int:
+    """How many people the smaller class has."""
+    return min(people_by_class(interviews))
+
+
 def folds(interviews: Sequence[Interview], k: int = 5, seed: int = 0) -> list[tuple[Indices, Indices]]:
     """The training and test indices of `k` folds, stratified by label and grouped by person."""
     labels, people = labels_of(interviews), _inseparable(interviews)

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 
-from heedful_export.corpus import folds, labels_of
+from heedful_export.corpus import folds, labels_of, rows_of
 from heedful_export.evaluation.calibration import Array, Policy, fit_calibration
 from heedful_export.evaluation.predictions import Prediction
 from heedful_export.evaluation.splits import Split
@@ -58,7 +58,7 @@ class _WordModel:
     def predict(self, split: Split, policy: Policy, prevalence: float | None) -> list[Prediction]:
         known = split.known
         held_out = np.zeros(len(known))
-        for train, test in folds([self._interviews[row] for row in known], _INNER_FOLDS, split.seed):
+        for train, test in folds(rows_of(self._interviews, known), _INNER_FOLDS, split.seed):
             held_out[test] = self._scores(known[train], known[test])
         calibration = fit_calibration(held_out, self._labels[known], None, policy, prevalence)
         return [Prediction.of(score, calibration) for score in self._scores(known, split.test)]

@@ -30,15 +30,13 @@ def card(
     baselines: Mapping[str, Measurement] | None = None,
     credits: Sequence[str] = (),
     sections: Mapping[str, str] | None = None,
-    spoken_clinical: bool = False,
 ) -> str:
     """Describe a bundle. `summary`, `method`, `credits` and the bodies of `sections` are Markdown.
 
     The first of `evaluations` also shows its subgroups. `method` says how the figures were obtained.
-    `spoken_clinical` says that they come from spoken clinical interviews.
     """
     manifest = bundle.manifest
-    blocks = [f"# {escaped(manifest.name)}", summary, _USE, "" if spoken_clinical else _NOT_VALIDATED]
+    blocks = [f"# {escaped(manifest.name)}", summary, _USE, _NOT_VALIDATED]
     if not is_informative(manifest.calibration):
         blocks.append(f"**{UNINFORMATIVE}**")
     blocks += [_facts(bundle), "## Evaluation", method, *_results(evaluations or {}, baselines or {})]

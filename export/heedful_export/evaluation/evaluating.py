@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Literal, get_args
 
 import heedful
-from heedful_export.corpus import labels_of, load_corpus
-from heedful_export.corpus.checks import some
+from heedful_export.corpus import labels_of, load_corpus, smaller_class
+from heedful_export.corpus.checks import check_both_classes, some
 from heedful_export.corpus.loading import Corpus
 from heedful_export.evaluation.baselines import baselines
 from heedful_export.evaluation.calibration import DEFAULT_POLICY, Policy, is_informative
@@ -16,7 +16,7 @@ from heedful_export.evaluation.fingerprints import seen_in
 from heedful_export.evaluation.predictions import Prediction, predict
 from heedful_export.evaluation.recalibration import CROSS_FITTED, Recalibration
 from heedful_export.evaluation.results import Results, described
-from heedful_export.evaluation.splits import cross_validation, smaller_class, tested
+from heedful_export.evaluation.splits import cross_validation, tested
 from heedful_export.evaluation.subgroups import fields_in
 from heedful_export.progress import progress
 from heedful_runtime.bundle import Bundle, check_destination
@@ -130,11 +130,7 @@ def _chosen(
         interviews = [interview for interview, found in zip(interviews, known, strict=True) if not found]
     if not interviews:
         raise InputError(f"{fact}, so nobody is left. Use people whom it was not trained on.")
-    if not smaller_class(interviews):
-        raise InputError(
-            f"These interviews have only one class: every label is {interviews[0].label}. "
-            "Add people on the other side of the questionnaire's cut-off of 10."
-        )
+    check_both_classes(interviews)
     consequence = "They are left out." if seen == "skip" else "These figures flatter it."
     return interviews, [f"{fact}. {consequence}"] if ids else []
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, fields
 import numpy as np
 from sklearn.metrics import brier_score_loss, precision_recall_fscore_support, roc_auc_score
 
+from heedful_export.abstentions import with_medians
 from heedful_export.corpus import person_of
-from heedful_export.evaluation.calibration import Array, Numbers
+from heedful_export.evaluation.calibration import Array
 from heedful_export.evaluation.predictions import Prediction
 from heedful_runtime.errors import InputError
 from heedful_runtime.transcript import Interview
@@ -67,14 +68,6 @@ def people_of(interviews: Sequence[Interview]) -> Array:
 def _numbered(names: Iterable[str]) -> Array:
     numbers: dict[str, int] = {}
     return np.array([numbers.setdefault(name, len(numbers)) for name in names])
-
-
-def with_medians(values: Numbers, otherwise: float = 0.0) -> Array:
-    """Abstaining must not buy accuracy, so a missing value becomes the median of the others."""
-    column = np.array(values, float)
-    missing = np.isnan(column)
-    column[missing] = otherwise if missing.all() else np.median(column[~missing])
-    return column
 
 
 def resamples(person: Array, seed: int = 0, count: int = RESAMPLES) -> Iterator[Array]:

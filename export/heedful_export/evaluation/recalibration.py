@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from heedful_export.corpus import folds, labels_of, scale_of
+from heedful_export.corpus import folds, labels_of, rows_of, scale_of, smaller_class
+from heedful_export.corpus.checks import LEAST_PER_CLASS
 from heedful_export.evaluation.calibration import Policy, fit_calibration, is_informative
 from heedful_export.evaluation.cards import card
 from heedful_export.evaluation.fingerprints import fingerprints_of
 from heedful_export.evaluation.predictions import Prediction
 from heedful_export.evaluation.results import Results
-from heedful_export.evaluation.splits import rows_of, smaller_class
 from heedful_export.evaluation.tables import escaped
 from heedful_runtime.bundle import Bundle
 from heedful_runtime.errors import InputError
@@ -22,7 +22,6 @@ CROSS_FITTED = (
     "The recalibrated figures are cross-fitted: each person is scored with a calibration that was fitted "
     "without them."
 )
-_LEAST_PER_CLASS = 10
 _FOLDS = 10
 _RECALIBRATED = "recalibrated"
 
@@ -39,10 +38,10 @@ class Recalibration:
         prevalence: float | None,
     ) -> None:
         scored = [i for i, p in zip(interviews, predictions, strict=True) if p.raw is not None]
-        if (people := smaller_class(scored)) < _LEAST_PER_CLASS:
+        if (people := smaller_class(scored)) < LEAST_PER_CLASS:
             raise InputError(
                 f"Too few people to recalibrate on: the smaller class has {people} whom the model scored. "
-                f"Add interviews until each class has {_LEAST_PER_CLASS}."
+                f"Add interviews until each class has {LEAST_PER_CLASS}."
             )
         self._bundle, self._interviews, self._policy = bundle, interviews, policy
         self._prevalence = prevalence or float(labels_of(interviews).mean())

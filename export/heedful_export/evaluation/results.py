@@ -9,14 +9,13 @@ from typing import Any, Literal
 
 from pydantic import Field, JsonValue, ValidationError
 
-from heedful_export.corpus import person_of
+from heedful_export.corpus import person_of, smaller_class
 from heedful_export.evaluation.baselines import PROMPT_ONLY
 from heedful_export.evaluation.measurement import Measurement, measure
 from heedful_export.evaluation.metrics import Sample
 from heedful_export.evaluation.predictions import Prediction
 from heedful_export.evaluation.sections import Section
 from heedful_export.evaluation.significance import Difference, differences
-from heedful_export.evaluation.splits import smaller_class
 from heedful_export.evaluation.summary import summary_of
 from heedful_export.evaluation.tables import Table
 from heedful_export.evaluation.terminal import as_text
@@ -111,10 +110,8 @@ def described(interviews: Sequence[Interview]) -> str:
     return f"{len(interviews)} interviews of {people} people, {positives} of them positive"
 
 
-def _warnings(
-    interviews: Sequence[Interview], models: Mapping[str, Measurement], baselines: Mapping[str, Measurement]
-) -> Iterator[str]:
-    measured = {**models, **baselines}
+def prompt_warnings(measured: Mapping[str, Measurement]) -> Iterator[str]:
+    """A warning if a model that reads only the prompts beats chance."""
     prompts = [measured[name].metrics["auc"] for name in (PROMPT_ONLY, "prompt-only") if name in measured]
     if telling := [auc for auc in prompts if auc.low > 0.5]:
         highest = max(telling, key=lambda auc: auc.value)
@@ -123,6 +120,12 @@ def _warnings(
             "The questions depend on who is answering, so any model may be reading the interviewer's "
             "judgement. These figures may not hold for other interviewers."
         )
+
+
+def _warnings(
+    interviews: Sequence[Interview], models: Mapping[str, Measurement], baselines: Mapping[str, Measurement]
+) -> Iterator[str]:
+    yield from prompt_warnings({**models, **baselines})
     for name, found in models.items():
         if (share := found.metrics["insufficient"].value) > _MANY_ABSTENTIONS:
             yield f"{name} abstained on {share:.0%} of the interviews, which count against it."

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from heedful_export.analyses import Run
-from heedful_export.corpus import check_trainable
+from heedful_export.corpus import check_trainable, rows_of, smaller_class
 from heedful_export.evaluation.predictions import Prediction, ungated_score
 from heedful_export.evaluation.protocols import Protocol
 from heedful_export.evaluation.protocols.base import FINE_TUNED
-from heedful_export.evaluation.splits import Split, rows_of, smaller_class, tested
+from heedful_export.evaluation.splits import Split, tested
 from heedful_export.training import Cache, Options, fit_run
 from heedful_export.training.samples import pipeline_of
 from heedful_runtime.errors import InputError

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from heedful_export.corpus import folds, holdout, person_of
+from heedful_export.corpus import folds, holdout, person_of, rows_of
 from heedful_export.evaluation.calibration import Array
 from heedful_runtime.transcript import Interview
 
@@ -58,18 +58,9 @@ def with_validation(interviews: Sequence[Interview], split: Split) -> Split:
     return Split(split.train[train], split.test, split.seed, split.train[validation])
 
 
-def rows_of(interviews: Sequence[Interview], rows: Array) -> list[Interview]:
-    return [interviews[row] for row in rows]
-
-
 def tested(interviews: Sequence[Interview], splits: Sequence[Split]) -> list[Interview]:
     """The test interviews of every split, in the order of their predictions."""
     return [interviews[row] for split in splits for row in split.test]
-
-
-def smaller_class(interviews: Sequence[Interview]) -> int:
-    """How many people the smaller class has."""
-    return min(len({person_of(i) for i in interviews if i.label == label}) for label in (0, 1))
 
 
 def subset(interviews: Sequence[Interview], people: int, seed: int) -> list[Interview]:

@@ -7,7 +7,6 @@ from heedful_runtime.errors import MissingExtraError
 if not all(map(find_spec, ("torch", "onnx", "sklearn", "tqdm", "transformers"))):
     raise MissingExtraError.of("export", "Training")
 
-from heedful_export.corpus import derive_lengths
 from heedful_export.heads import ARCHITECTURES, Settings, settings_for
 from heedful_export.training.fine_tuning import Tunable, fine_tune
 from heedful_export.training.fitting import Run, fit, fit_run
@@ -29,7 +28,6 @@ __all__ = [
     "Trained",
     "Tunable",
     "check_parity",
-    "derive_lengths",
     "fine_tune",
     "fit",
     "fit_head",

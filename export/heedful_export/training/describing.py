@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from heedful_export.corpus import labels_of, person_of
 from heedful_export.evaluation import Measurement, Prediction, card, measure, predict, seen_in
-from heedful_export.evaluation.baselines import PROMPT_ONLY, baselines
-from heedful_export.evaluation.splits import Split
+from heedful_export.evaluation.baselines import baselines
+from heedful_export.evaluation.results import described, prompt_warnings
+from heedful_export.evaluation.splits import Split, tested
 from heedful_export.evaluation.tables import escaped
 from heedful_export.training.fitting import HeldOut, Run
 from heedful_export.training.options import Options
@@ -20,10 +20,6 @@ _METHOD = (
     "tuning, and takes its calibration from the other folds. The baselines use the same folds."
 )
 _TEST_METHOD = "The test split played no part in training, and is scored as the bundle would be in use."
-_LEAK = (
-    "The interviewer's words alone predict the label (AUC {auc}), so these figures may not hold with "
-    "other interviewers."
-)
 _COPIES = "{count} of the test interviews repeat ones that the model was trained on, and are left out."
 _CHANCE = "The model is not shown to beat chance (AUC {auc}). Do not screen anyone with it."
 
@@ -32,12 +28,12 @@ class Findings:
     """How a run does on people whom it never saw."""
 
     def __init__(self, run: Run, test: Sequence[Interview], options: Options) -> None:
-        self._run, self._options = run, options
+        self._options = options
         self.evaluations: dict[str, Measurement] = {}
         self.baselines: dict[str, Measurement] = {}
         if held_out := run.held_out:
             splits = [Split(train, rows, options.seed) for train, rows in held_out.folds]
-            order = [held_out.interviews[row] for split in splits for row in split.test]
+            order = tested(held_out.interviews, splits)
             self.evaluations[CROSS_VALIDATED] = measure(order, _cross_fitted(held_out))
             found = baselines(held_out.interviews, splits, options.policy, options.prevalence)
             self.baselines = {name: measure(order, predictions, ()) for name, predictions in found.items()}
@@ -48,9 +44,7 @@ class Findings:
 
     @property
     def warnings(self) -> list[str]:
-        found = []
-        if self.baselines and (auc := self.baselines[PROMPT_ONLY].metrics["auc"]).low > 0.5:
-            found.append(_LEAK.format(auc=f"{auc}"))
+        found = list(prompt_warnings(self.baselines))
         if self.baselines and (auc := self.evaluations[CROSS_VALIDATED].metrics["auc"]).low <= 0.5:
             found.append(_CHANCE.format(auc=f"{auc}"))
         if self._copies:
@@ -61,9 +55,8 @@ class Findings:
         options, lengths = self._options, run.bundle.manifest.lengths
         method = [_METHOD.format(folds=options.folds)] * bool(run.held_out)
         method += [_TEST_METHOD] * (TESTED in self.evaluations) + [f"**{text}**" for text in self.warnings]
-        people, positives = len(set(map(person_of, trained_on))), labels_of(trained_on).sum()
         facts = [
-            f"Data: {len(trained_on)} interviews of {people} people; {positives} are positive",
+            f"Data: {described(trained_on)}",
             f"Encoder: {options.choice}",
             f"Settings: {'the paper' if options.paper else 'Heedful'}'s, with seed {options.seed}; "
             "the manifest's recipe lists them",

@@ -9,7 +9,15 @@ from numpy.typing import NDArray
 from pydantic import JsonValue
 from scipy.special import logit
 
-from heedful_export.corpus import check_trainable, derive_lengths, folds, labels_of, person_of, scale_of
+from heedful_export.corpus import (
+    check_trainable,
+    derive_lengths,
+    folds,
+    labels_of,
+    person_of,
+    rows_of,
+    scale_of,
+)
 from heedful_export.corpus.checks import check_labelled
 from heedful_export.corpus.splits import Indices
 from heedful_export.evaluation import fingerprints_of, fit_calibration
@@ -43,7 +51,7 @@ class HeldOut:
         self.folds = folds(interviews, options.folds, options.seed)
         self._pipelines: dict[int, Pipeline] = {}
         for train, test in progress(self.folds, description="Folds"):
-            model = fit_model(base, [interviews[row] for row in train], validation, options, cache)
+            model = fit_model(base, rows_of(interviews, train), validation, options, cache)
             self._pipelines |= dict.fromkeys(test.tolist(), pipeline_of(model.bundle))
         self.scores: NDArray[np.float64] = np.array(
             [self._score(row, i.turns) for row, i in enumerate(interviews)], float
@@ -55,7 +63,7 @@ class HeldOut:
     def calibration(self, rows: Indices | None = None) -> Calibration:
         """Fitted on the scores of `rows`, or of everyone."""
         rows = np.arange(len(self.scores)) if rows is None else rows
-        chosen, options = [self.interviews[row] for row in rows], self._options
+        chosen, options = rows_of(self.interviews, rows), self._options
         phq, scale = [interview.phq for interview in chosen], options.scale or scale_of(chosen)
         return fit_calibration(
             self.scores[rows], labels_of(chosen), phq, options.policy, options.prevalence, scale

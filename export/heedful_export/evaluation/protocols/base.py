@@ -6,12 +6,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from heedful_export.corpus import rows_of
 from heedful_export.evaluation.calibration import Array
 from heedful_export.evaluation.metrics import Sample, point_metrics
 from heedful_export.evaluation.predictions import Prediction
 from heedful_export.evaluation.results import Predictions, described
 from heedful_export.evaluation.sections import Section
-from heedful_export.evaluation.splits import Split, cross_validation, rows_of
+from heedful_export.evaluation.splits import Split, cross_validation
 from heedful_runtime.errors import InputError
 from heedful_runtime.transcript import Interview
 
