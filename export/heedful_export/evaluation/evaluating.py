@@ -9,6 +9,7 @@ import heedful
 from heedful_export.corpus import labels_of, load_corpus, smaller_class
 from heedful_export.corpus.checks import check_both_classes, some
 from heedful_export.corpus.loading import Corpus
+from heedful_export.destinations import check_bundle_folder
 from heedful_export.evaluation.baselines import baselines
 from heedful_export.evaluation.calibration import DEFAULT_POLICY, Policy, is_informative
 from heedful_export.evaluation.cards import UNINFORMATIVE, thresholds_of
@@ -19,7 +20,7 @@ from heedful_export.evaluation.results import Results, described
 from heedful_export.evaluation.splits import cross_validation, tested
 from heedful_export.evaluation.subgroups import fields_in
 from heedful_export.progress import progress
-from heedful_runtime.bundle import Bundle, check_destination
+from heedful_runtime.bundle import Bundle
 from heedful_runtime.errors import InputError
 from heedful_runtime.transcript import Interview
 
@@ -57,7 +58,7 @@ def evaluate(
     pipeline, manifest = scorer.pipeline, scorer.pipeline.manifest
     found = Analyses(analyses, [manifest.arch], trains=False, quotes=quotes)
     if recalibrate is not None:
-        check_destination(Path(recalibrate), replace=overwrite)
+        check_bundle_folder(Path(recalibrate), overwrite)
     everyone = load_corpus(corpus)
     interviews, warnings = _chosen(everyone, pipeline.bundle, split, seen, recalibrate is not None)
     fields = fields_in(interviews, by)

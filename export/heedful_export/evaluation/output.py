@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from heedful_export.destinations import check_file, writing
 from heedful_export.evaluation.results import Results
 from heedful_runtime.errors import InputError
 
@@ -26,8 +27,7 @@ class Output:
                 raise InputError(
                     f"{path} is, or lies in, the corpus or a model. Write the results elsewhere."
                 )
-            if path.is_dir() or not path.parent.is_dir():
-                raise InputError(f"Cannot write {path}. Name a file in a folder that exists.")
+            check_file(path)
 
     def shown(self, results: Results) -> str:
         """What goes to standard output: the tables, unless a file was named "-"."""
@@ -38,7 +38,5 @@ class Output:
     def write(self, results: Results) -> None:
         for path, content in ((self.json, results.to_json), (self.html, results.html)):
             if path and path != STANDARD_OUTPUT:
-                try:
+                with writing(path):
                     path.write_text(content(), "utf-8")
-                except OSError as error:
-                    raise InputError(f"Cannot write {path}: {error.strerror}. Choose another file.") from None

@@ -3,11 +3,11 @@
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
 from heedful_export.corpus import load_corpus
 from heedful_export.corpus.loading import Corpus
+from heedful_export.destinations import check_bundle_folder
 from heedful_export.evaluation import Measurement, is_informative
 from heedful_export.evaluation.cards import UNINFORMATIVE
 from heedful_export.progress import showing_progress
@@ -16,8 +16,7 @@ from heedful_export.training.fitting import fit_run
 from heedful_export.training.options import Options
 from heedful_export.training.parity import check_parity
 from heedful_export.training.references import with_references
-from heedful_runtime.bundle import Bundle, check_destination
-from heedful_runtime.errors import InputError
+from heedful_runtime.bundle import Bundle
 
 _PARITY_INTERVIEWS = 5
 
@@ -47,7 +46,7 @@ def train(
     """
     out = Path(out)
     chosen = Options(**options | {"arch": arch, "name": options.get("name") or out.resolve().name})
-    _check_writable(out, overwrite)
+    check_bundle_folder(out, overwrite)
     interviews = load_corpus(corpus, labelled=False)
     test = [i for i in interviews if i.split == "test" and i.label is not None]
     validation = [i for i in interviews if i.split == "dev" and chosen.paper]
@@ -61,12 +60,3 @@ def train(
     bundle.save(out, replace=overwrite)
     warnings = findings.warnings + [UNINFORMATIVE] * (not is_informative(bundle.manifest.calibration))
     return Trained(bundle, findings.evaluations, warnings)
-
-
-def _check_writable(out: Path, overwrite: bool) -> None:
-    """Find out before the work, not after it."""
-    try:
-        check_destination(out, replace=overwrite)
-        TemporaryFile(dir=next(folder for folder in out.resolve().parents if folder.exists())).close()
-    except OSError as error:
-        raise InputError(f"Cannot write {out}: {error.strerror}. Choose another folder.") from None
