@@ -7,6 +7,7 @@ import pytest
 import torch
 from sklearn.metrics import roc_auc_score
 
+from heedful import HeedfulError
 from heedful_export.corpus import cut, derive_lengths
 from heedful_export.corpus.gating import words_of
 from heedful_export.training import Options, fit_head, fit_run, predictive_prompts, settings_for
@@ -95,6 +96,13 @@ def test_a_removed_prompt_and_its_answer_are_not_read_in_use(cache):
     assert "diagnosed" not in bundle.manifest.model_dump_json()
 
 
+def test_a_search_that_leaves_nothing_to_read_says_so(cache):
+    asked = ("How is work?", "How is therapy?")
+    rows = [changed(i, turns=turns_of(asked[i.label], i.turns[1].text)) for i in people()]
+    with pytest.raises(HeedfulError, match=r"prompts give the label away.*--keep-prompts"):
+        fit_run(rows, Options(arch="jlpc", encoder="words"), cache=cache)
+
+
 def telling_after(onset, count=80, length=260):
     """One long answer each. A score that counts "sad" learns nothing before word `onset`."""
     texts = [["the"] * onset + ["sad" if number % 2 else "the"] * (length - onset) for number in range(count)]
@@ -125,6 +133,11 @@ def test_gating_falls_back_on_the_paper_for_a_small_short_or_uninformative_corpu
     assert derive_lengths(telling_after(40, count=20), count_of_sad) == Lengths()
     assert derive_lengths(telling_after(0, length=30), count_of_sad) == Lengths()
     assert derive_lengths(telling_after(260), count_of_sad) == Lengths()
+
+
+def test_silent_interviews_do_not_lower_the_minimum():
+    silent = [changed(i, turns=turns_of("Hello?", "...")) for i in people(4)]
+    assert derive_lengths(telling_after(40, count=20) + silent, count_of_sad).minimum == 30
 
 
 def test_the_speaking_rate_comes_from_the_turns_times():

@@ -77,7 +77,8 @@ def derive_lengths(interviews: Sequence[Interview], score: Score) -> Lengths:
     sessions = [interview.turns for interview in interviews]
     lengths = [words_of(turns) for turns in sessions]
     # Never under the paper's minimum, unless the model was itself trained on shorter interviews.
-    floor = max(1, min(paper.minimum, int(np.percentile(lengths, 5))))
+    spoken = [length for length in lengths if length] or [paper.minimum]
+    floor = min(paper.minimum, int(np.percentile(spoken, 5)))
     found: dict[str, float] = {
         "minimum": floor,
         "words_per_second": _speaking_rate(sessions) or paper.words_per_second,

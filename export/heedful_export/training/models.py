@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from scipy.special import expit
 from sklearn.metrics import log_loss
 
-from heedful_export.corpus import check_trainable, holdout
+from heedful_export.corpus import check_trainable, holdout, smaller_class
 from heedful_export.heads import Settings, architecture
 from heedful_export.torch_setup import device, seeded
 from heedful_export.training.fine_tuning import fine_tune
@@ -15,6 +15,7 @@ from heedful_export.training.options import Options
 from heedful_export.training.prompt_search import predictive_prompts
 from heedful_export.training.samples import Cache, Sample
 from heedful_runtime.bundle import Bundle, Parts
+from heedful_runtime.errors import InputError
 from heedful_runtime.features import prompt_hash
 from heedful_runtime.transcript import Interview
 
@@ -46,6 +47,11 @@ def fit_model(
         )
         base = base.changed(removed_prompts=tuple(sorted(map(prompt_hash, removed))))
     sample = cache.sample(base, interviews)
+    if removed and smaller_class(sample.interviews) < _LEAST_PER_CLASS:
+        raise InputError(
+            "The prompts give the label away, and without them and their answers too little is left to "
+            "train on. Add answers to questions that both classes were asked, or train with --keep-prompts."
+        )
     check_trainable(sample.interviews, _LEAST_PER_CLASS)
     if architecture(options.arch).encoder == "fine-tuned":
         base, head = _fine_tuned(base, sample, options)
