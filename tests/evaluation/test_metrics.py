@@ -112,6 +112,12 @@ def test_subgroups_count_everyone_and_name_no_rare_value():
     assert groups[3].metrics["auc"].value == pytest.approx(metrics.roc_auc_score(LABELS[:100], scores[:100]))
 
 
+def test_an_age_band_of_one_person_is_not_named():
+    interviews = [changed(p, meta={"age": 25 if n else 80}) for n, p in enumerate(PEOPLE)]
+    groups = measure(interviews, predictions(noisy(1))).subgroups
+    assert [(group.value, group.people) for group in groups] == [("under 30", 199), ("rarer values", 1)]
+
+
 def delong_p(first, second):
     def placements(scores):
         return (np.sign(scores[LABELS == 1][:, None] - scores[LABELS == 0]) + 1) / 2

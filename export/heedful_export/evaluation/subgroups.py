@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from heedful_export.corpus.common_words import LEAST_PEOPLE
 from heedful_export.evaluation.calibration import Array
 from heedful_export.evaluation.metrics import people_of
 from heedful_runtime.errors import InputError
@@ -13,8 +14,6 @@ from heedful_runtime.transcript import Interview
 USUAL_FIELDS = ("gender", "sex", "age")
 _AGE_EDGES = (30.0, 45.0, 60.0)
 _MOST_VALUES = 8
-# A rarer value could point to a person, so it is not named.
-_LEAST_PEOPLE = 5
 _UNKNOWN, _RARE = "not stated", "rarer values"
 
 
@@ -51,10 +50,11 @@ def subgroups_of(interviews: Sequence[Interview], field: str) -> dict[str, Array
     else:
         numeric[:] = False
     names, counts = np.unique(values[~numeric & (values != "")], return_counts=True)
-    people = people_of(interviews)
     for name in sorted(names[np.argsort(-counts, kind="stable")[:_MOST_VALUES]].tolist()):
-        if len(set(people[values == name])) >= _LEAST_PEOPLE:
-            masks[name] = values == name
+        masks[name] = values == name
+    # A rare value or band could point to a person, and so to their label.
+    people = people_of(interviews)
+    masks = {name: mask for name, mask in masks.items() if len(set(people[mask])) >= LEAST_PEOPLE}
     masks[_UNKNOWN] = (values == "") | (values == _UNKNOWN)
     masks[_RARE] = ~np.any(list(masks.values()), axis=0)
     return {name: np.flatnonzero(mask) for name, mask in masks.items() if mask.any()}
