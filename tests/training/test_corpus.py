@@ -56,6 +56,8 @@ def test_a_labels_table_may_lie_elsewhere_and_replaces_a_rows_own_labels(tmp_pat
     corpus = write(tmp_path / "corpus.jsonl", [changed(people(1)[0], phq=2)])
     table = folder_of(tmp_path, {"scores.csv": "id,label\np0,yes\n"}) / "scores.csv"
     assert summary(load_corpus(corpus, table)) == {"p0": (1, None, None)}
+    with pytest.raises(HeedfulError, match="goes with a corpus's path"):
+        load_corpus(people(1), table)
 
 
 @pytest.mark.parametrize("place", ["{0}_P/{0}_TRANSCRIPT.csv", "{0}_TRANSCRIPT.csv"])

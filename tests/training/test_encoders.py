@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -162,6 +163,13 @@ def test_a_faulty_vector_file_is_named(tmp_path, cache, content, message):
 def test_a_folder_without_a_model_is_refused(tmp_path, cache):
     with pytest.raises(HeedfulError, match="Cannot load the encoder"):
         fit(people(), Options(arch="jlpc", encoder=tmp_path), cache=cache)
+
+
+def test_weights_that_were_cut_short_are_refused(tiny_bert, tmp_path):
+    weights = shutil.copytree(tiny_bert, tmp_path / "encoder") / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:100])
+    with pytest.raises(HeedfulError, match="Cannot load the encoder"):
+        Transformer(str(weights.parent))
 
 
 @pytest.mark.pretrained

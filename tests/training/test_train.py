@@ -187,6 +187,7 @@ def test_a_faulty_corpus_is_refused_before_any_work(rows, message, tmp_path, mon
         (["--arch", "jplc"], ", ".join(ARCHITECTURES)),
         (["--arch", "jlpc", "--epochs", 0], "'epochs'"),
         (["--arch", "jlpc", "--set", "colour=red"], "'colour'"),
+        (["--arch", "jlpc", "--set", "self=1"], "'self'"),
         (["--arch", "jlpc", "--gnn", "gat"], "'gnn'"),
         (["--arch", "jlpc", "--encoder", "absent.txt"], "does not exist"),
         (["--arch", "jlpc", "--read-prompts"], "length-gated"),

@@ -39,6 +39,8 @@ def load_corpus(
     """
     if isinstance(corpus, str | os.PathLike):
         corpus = _read(Path(corpus), Path(labels) if labels else None, participant, single_speaker)
+    elif labels:
+        raise InputError("A labels table goes with a corpus's path. Give these interviews their own labels.")
     interviews = [_settled(interview) for interview in corpus]
     if not interviews:
         raise InputError("The corpus holds no interviews. Check its path.")

@@ -42,10 +42,11 @@ class Transformer(nn.Module):
                 source, attn_implementation="eager", trust_remote_code=False
             )
             self._pooling, self._normalise = _pooling_of(source)
-        except (OSError, ValueError) as error:
+        except Exception as error:  # each format of weights and tokenizer has errors of its own
+            cause = str(error).partition("\n")[0]
             raise InputError(
                 f"Cannot load the encoder {source}. Give a full Hugging Face name, a model's folder, a file "
-                f"of word vectors, 'permissive' or 'words'. The cause: {str(error).splitlines()[0]}"
+                f"of word vectors, 'permissive' or 'words'. The cause: {cause}"
             ) from None
         frame, config = tokenizer("")["input_ids"], self.model.config
         if len(frame) != 2 or config.is_encoder_decoder or not hasattr(tokenizer, "backend_tokenizer"):

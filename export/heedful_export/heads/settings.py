@@ -13,7 +13,7 @@ Gnn = Literal["gcn", "gat", "gin"]
 class Changeable(Frozen):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    def __init__(self, **fields: Any) -> None:
+    def __init__(self, /, **fields: Any) -> None:
         try:
             super().__init__(**fields)
         except ValidationError as error:
@@ -55,5 +55,5 @@ class Settings(Changeable):
     layer_ratio: float = Field(default=1.3, ge=1, description="Each layer's rate over that of the one below")
     unfreezing: float = Field(default=0.4, ge=0, le=1, description="The share of steps spent unfreezing")
 
-    def changed(self, **fields: Any) -> "Settings":
+    def changed(self, /, **fields: Any) -> "Settings":
         return Settings(**(dict(self) | fields))
