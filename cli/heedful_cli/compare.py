@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from heedful_cli.evaluate import (
+from heedful_cli.corpus_options import (
+    Analysis,
     By,
     CorpusPath,
     Html,
@@ -14,6 +15,7 @@ from heedful_cli.evaluate import (
     Quotes,
     Seed,
     check_quotes,
+    checking_usage,
 )
 from heedful_cli.options import Participant, SingleSpeaker
 
@@ -40,13 +42,16 @@ def compare(
     seeds: Annotated[int | None, typer.Option(min=1, help="Repeats. Default: 1, or the paper's.")] = None,
     seed: Seed = 0,
     people: Annotated[int | None, typer.Option(min=1, help="Use only so many, drawn at random.")] = None,
-    calibrate: Annotated[bool, typer.Option(help="For cv. Without it, a fifth of the training.")] = True,
+    calibrate: Annotated[
+        bool, typer.Option(help="For cv. --no-calibrate fits once a fold, not five times.")
+    ] = True,
     relevance: Annotated[
         bool, typer.Option("--relevance", help="For cv. Weigh passages by relevance.")
     ] = False,
     by: By = None,
     analysis: Annotated[
-        list[str] | None, typer.Option(help="Add categories, ablation, topics, learning, length or all.")
+        list[Analysis] | None,
+        typer.Option(metavar="NAME", help="Add categories, ablation, topics, learning, length or all."),
     ] = None,
     quotes: Quotes = False,
     labels: Labels = None,
@@ -62,8 +67,12 @@ def compare(
     from heedful_export import evaluation
     from heedful_export.corpus import load_corpus
     from heedful_export.evaluation.output import Output
+    from heedful_export.heads import architecture
     from heedful_export.progress import showing_progress
 
+    with checking_usage():
+        for name in set(archs) - {"all"}:
+            architecture(name)
     output = Output(json, html)
     output.check([corpus, labels])
     with showing_progress():
@@ -80,7 +89,7 @@ def compare(
             calibrate=calibrate,
             relevance=relevance,
             by=by or (),
-            analyses=analysis or (),
+            analyses=[name.value for name in analysis or ()],
             quotes=quotes,
         )
     typer.echo(output.shown(results))

@@ -1,30 +1,30 @@
-"""`heedful evaluate`, and the options that `heedful compare` shares with it."""
+"""`heedful evaluate`"""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from heedful_cli.options import Participant, SingleSpeaker
-
-CorpusPath = Annotated[
-    Path, typer.Argument(metavar="CORPUS", help="JSON Lines, a folder with a labels table, or a DAIC folder.")
-]
-Labels = Annotated[Path | None, typer.Option(help="A table of labels by id.")]
-Json = Annotated[Path | None, typer.Option(help="Write the results as JSON; - for standard output.")]
-Html = Annotated[Path | None, typer.Option(help="Write one self-contained page with plots.")]
-By = Annotated[
-    list[str] | None, typer.Option(help="A meta field to make subgroups by. Default: gender, sex and age.")
-]
-Quotes = Annotated[
-    bool, typer.Option("--quotes", help="Put prompts, and the responses behind errors, into the page.")
-]
-Seed = Annotated[int, typer.Option(min=0, max=2**31, help="For the splits and the bootstrap.")]
+from heedful_cli.corpus_options import (
+    Analysis,
+    By,
+    CorpusPath,
+    Html,
+    Json,
+    Labels,
+    Quotes,
+    Seed,
+    check_quotes,
+    checking_usage,
+)
+from heedful_cli.options import Model, Participant, SingleSpeaker
 
 
-def check_quotes(quotes: bool, html: Path | None) -> None:
-    if quotes and not html:
-        raise typer.BadParameter("Quotes appear only in the page. Add --html FILE.", param_hint="--quotes")
+class SplitName(StrEnum):
+    TRAIN = "train"
+    DEV = "dev"
+    TEST = "test"
 
 
 def _share(value: float | None) -> float | None:
@@ -35,10 +35,10 @@ def _share(value: float | None) -> float | None:
 
 def evaluate(
     corpus: CorpusPath,
-    model: Annotated[str, typer.Option(help="A zoo name or a bundle's folder.")] = "default",
+    model: Model = "default",
     json: Json = None,
     html: Html = None,
-    split: Annotated[str | None, typer.Option(help="Measure only this split: train, dev or test.")] = None,
+    split: Annotated[SplitName | None, typer.Option(help="Measure only this split.")] = None,
     skip_seen: Annotated[
         bool, typer.Option("--skip-seen", help="Leave out people whom the model was trained on.")
     ] = False,
@@ -49,7 +49,9 @@ def evaluate(
         float | None, typer.Option(callback=_share, help="The share of positives that probabilities assume.")
     ] = None,
     by: By = None,
-    analysis: Annotated[list[str] | None, typer.Option(help="Add length, categories, topics or all.")] = None,
+    analysis: Annotated[
+        list[Analysis] | None, typer.Option(metavar="NAME", help="Add length, categories, topics or all.")
+    ] = None,
     quotes: Quotes = False,
     recalibrate: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a copy that is calibrated on this corpus.")
@@ -75,23 +77,20 @@ def evaluate(
     from heedful_export.corpus import load_corpus
     from heedful_export.evaluation.output import Output
     from heedful_export.progress import showing_progress
-    from heedful_runtime.errors import InputError
 
-    try:
+    with checking_usage():
         policy = evaluation.Policy(sensitivity, specificity, undecided)
-    except InputError as error:
-        raise typer.BadParameter(str(error)) from None
     output = Output(json, html)
     output.check([corpus, labels, Path(model), recalibrate])
     with showing_progress():
         results = evaluation.evaluate(
             load_corpus(corpus, labels, participant=participant, single_speaker=single_speaker),
             model,
-            split=split,
+            split=split.value if split else None,
             seen="skip" if skip_seen else "allow" if allow_seen else "refuse",
             prevalence=prevalence,
             by=by or (),
-            analyses=analysis or (),
+            analyses=[name.value for name in analysis or ()],
             quotes=quotes,
             recalibrate=recalibrate,
             policy=policy,

@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from heedful_cli.evaluate import CorpusPath, Labels
+from heedful_cli.corpus_options import CorpusPath, Labels, checking_usage
 from heedful_cli.options import Participant, SingleSpeaker
-from heedful_runtime.errors import InputError
 
 _ARCH_HELP = (
     "jlpc, jlpc-pre, jlpc-post, prompt-only, response-only, prompt-response, linear, linear-mv, similarity, "
@@ -71,7 +70,7 @@ def train(
 
     pairs = (text.partition("=") for text in setting or ())
     settings = {name.strip().replace("-", "_"): value.strip() for name, _, value in pairs}
-    try:
+    with checking_usage():
         options = training.Options(
             arch=arch,
             encoder=encoder,
@@ -89,8 +88,6 @@ def train(
             scale=scale,
             **({"licence": licence} if licence else {}),
         )
-    except InputError as error:
-        raise typer.BadParameter(str(error)) from None
     interviews = load_corpus(
         corpus, labels, participant=participant, single_speaker=single_speaker, labelled=False
     )

@@ -235,10 +235,19 @@ def test_refusals_come_before_training(runs, count, options, cause):
     assert not runs
 
 
+def test_the_smaller_split_of_a_learning_curve_is_named_when_it_is_too_small():
+    with pytest.raises(HeedfulError, match="training part is too small"):
+        compare(people(40), ["prompt-only"], folds=2, calibrate=False, epochs=1, analyses=["learning"])
+
+
+@pytest.mark.parametrize("wrong", ["", "--arch jlpc jplc", "--arch jlpc --analysis speed"])
+def test_wrong_usage_exits_2(wrong):
+    assert CliRunner().invoke(app, ["compare", "corpus.jsonl", *wrong.split()]).exit_code == 2
+
+
 def test_command_takes_several_names_after_one_option(tmp_path):
     corpus = write(tmp_path / "corpus.jsonl", people(40, telling=True))
     options = "--arch prompt-only response-only --folds 2 --epochs 2 --no-calibrate --encoder words --json -"
     run = CliRunner().invoke(app, ["compare", str(corpus), *options.split()])
     assert list(json.loads(run.stdout)["models"]) == ["prompt-only", "response-only"]
     assert FOLLOW_UP not in run.output
-    assert CliRunner().invoke(app, ["compare", str(corpus)]).exit_code == 2

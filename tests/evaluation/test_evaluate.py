@@ -187,7 +187,15 @@ def test_one_class_is_refused(model, clinic):
 
 
 @pytest.mark.parametrize(
-    "wrong", ["--quotes", "--undecided 0.2", "--skip-seen --allow-seen", "--prevalence 5"]
+    "wrong",
+    [
+        "--quotes",
+        "--undecided 0.2",
+        "--skip-seen --allow-seen",
+        "--prevalence 5",
+        "--analysis speed",
+        "--split all",
+    ],
 )
 def test_wrong_usage_exits_2(wrong):
     assert CliRunner().invoke(app, ["evaluate", "corpus.jsonl", *wrong.split()]).exit_code == 2
@@ -198,6 +206,19 @@ def test_results_never_overwrite_the_corpus(model, clinic, tmp_path):
     run = CliRunner().invoke(app, ["evaluate", str(corpus), "--model", str(model), "--json", str(corpus)])
     assert "Write the results elsewhere" in str(run.exception)
     assert len(corpus.read_text().splitlines()) == len(clinic)
+
+
+@pytest.mark.parametrize(
+    "target", [("--recalibrate", "corpus.jsonl/copy"), ("--json", "absent/a.json"), ("--html", "x" * 300)]
+)
+def test_a_place_that_cannot_be_written_is_refused_before_scoring(
+    model, clinic, tmp_path, monkeypatch, target
+):
+    monkeypatch.setattr(Pipeline, "analyse", lambda *_, **__: pytest.fail("scoring started"))
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "corpus.jsonl", clinic)
+    run = CliRunner().invoke(app, ["evaluate", "corpus.jsonl", "--model", str(model), *target])
+    assert "Cannot write" in str(run.exception)
 
 
 def test_the_command_needs_no_torch(model, clinic, tmp_path):
