@@ -190,6 +190,7 @@ def test_a_faulty_corpus_is_refused_before_any_work(rows, message, tmp_path, mon
         (["--arch", "jlpc", "--set", "self=1"], "'self'"),
         (["--arch", "jlpc", "--gnn", "gat"], "'gnn'"),
         (["--arch", "jlpc", "--encoder", "absent.txt"], "does not exist"),
+        (["--arch", "jlpc", "--encoder", "~nobody9/model"], "does not exist"),
         (["--arch", "jlpc", "--read-prompts"], "length-gated"),
         (["--arch", "length-gated", "--encoder", "permissive"], "Hugging Face"),
         (["--arch", "jlpc", "--sensitivity", 90], "shares"),

@@ -1,5 +1,6 @@
 """What `--encoder` can name: the bundled encoder, a Hugging Face one, or word vectors."""
 
+import os
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,12 +30,12 @@ class Choice:
         source = BUNDLED if name == _WORDS else name.removeprefix(f"{_WORDS}:")
         if source == BUNDLED:
             return cls("bundled", words_only=source != name)
-        path = Path(source).expanduser()
+        path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's raises for an unknown user)
         if path.is_file():
             return cls("file", str(path), words_only=True)
         if path.is_dir():
             return cls("hugging face", str(path), source != name)
-        if not source or path.suffix in _FILE_SUFFIXES or path.is_absolute() or source.startswith("."):
+        if not source or path.suffix in _FILE_SUFFIXES or path.is_absolute() or source.startswith((".", "~")):
             raise InputError(f"The encoder {source} does not exist. Check its path.")
         return cls(
             "hugging face", source if "/" in source else f"sentence-transformers/{source}", source != name
