@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from heedful_cli.leaving import PIPE_CLOSED, abandon_standard_output, refuse
 from heedful_cli.options import Model, Overwrite, Participant, Prevalence, SingleSpeaker
+from heedful_runtime.errors import HeedfulError
 
 _STREAM = Path("-")
 
@@ -32,19 +34,29 @@ def report(
     import heedful
     from heedful.reporting import files
 
-    if prevalence is not None and not 0 < prevalence < 1:
-        raise typer.BadParameter("Give a share between 0 and 1, such as 0.1.", param_hint="--prevalence")
     source = None if path == _STREAM else path
     if output != _STREAM and (refusal := files.refusal(output, source, overwrite)):
-        typer.echo(f"Error: {refusal}", err=True)
-        raise typer.Exit(2)
-    scorer = heedful.Scorer(model, prevalence=prevalence)
+        refuse(refusal)
+    try:
+        scorer = heedful.Scorer(model, prevalence=prevalence)
+    except HeedfulError as error:
+        refuse(error)
     transcript = files.read_one(source, id, participant, single_speaker)
     if title is None:
         title = transcript.id or (source.name if source else "")
     html = heedful.report(transcript, scorer, title=title)
     if output == _STREAM:
-        typer.echo(html.encode(), nl=False)
+        _print(html)
     else:
         files.save(html, output, overwrite)
         typer.echo(f"Wrote {output}", err=True)
+
+
+def _print(html: str) -> None:
+    try:
+        typer.echo(html.encode(), nl=False)
+    except OSError as error:
+        abandon_standard_output()
+        if isinstance(error, BrokenPipeError):
+            raise typer.Exit(PIPE_CLOSED) from None
+        raise HeedfulError(f"Cannot write the page: {error.strerror}. It is incomplete.") from None

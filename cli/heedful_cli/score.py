@@ -1,7 +1,5 @@
 """`heedful score`"""
 
-import os
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -9,9 +7,8 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from heedful_cli.leaving import PIPE_CLOSED, abandon_standard_output, refuse
 from heedful_cli.options import Model, Overwrite, Participant, Prevalence, SingleSpeaker
-
-_PIPE_CLOSED = 141  # as a shell reports SIGPIPE
 
 
 class Format(StrEnum):
@@ -70,20 +67,11 @@ def score(
     try:
         summary = run(options)
     except RefusedError as error:
-        typer.echo(f"Error: {error}", err=True)  # not BadParameter, whose box would break paths over lines
-        raise typer.Exit(2) from None
+        refuse(error)
     except BrokenPipeError:
-        _abandon_standard_output()
-        raise typer.Exit(_PIPE_CLOSED) from None
+        abandon_standard_output()
+        raise typer.Exit(PIPE_CLOSED) from None
     except OutputError:
-        _abandon_standard_output()
+        abandon_standard_output()
         raise
     raise typer.Exit(1 if summary.failed else 0)
-
-
-def _abandon_standard_output() -> None:
-    """Else Python flushes it again on exit, and complains."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

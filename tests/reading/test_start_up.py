@@ -62,5 +62,5 @@ def test_a_file_needs_only_its_own_reader(name, readers):
 )
 def test_a_command_loads_no_other(command, unused):
     modules = loaded_by(f"from heedful_cli import app\napp([{command!r}, {str(FORMATS / 'plain.txt')!r}])")
-    assert under("heedful_cli", modules) == {command, "options"}
+    assert under("heedful_cli", modules) == {command, "leaving", "options"}
     assert not modules & {"tqdm", "multiprocessing", "rich", "heedful_export", *unused}

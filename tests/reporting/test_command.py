@@ -1,4 +1,5 @@
 import json
+import subprocess
 import sys
 from pathlib import Path
 
@@ -92,3 +93,16 @@ def test_a_percentage_for_a_share_is_wrong_usage(example):
 
 def test_a_folder_is_refused_with_a_remedy(example):
     assert "Name a file in it" in str(run(example.parent).exception)
+
+
+def test_an_unknown_model_is_wrong_usage(example):
+    ran = run(example, "--model", "none")
+    assert ran.exit_code == 2 and "Unknown model" in ran.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize(("redirect", "message"), [(">/dev/full", "No space left"), ("<&-", "is closed")])
+def test_a_failed_stream_gets_a_message(redirect, message):
+    command = ["sh", "-c", f'"$0" -m heedful_cli report - {redirect}', sys.executable]
+    ran = subprocess.run(command, input="I feel fine.", capture_output=True, text=True)
+    assert ran.returncode == 1 and message in ran.stderr and ran.stderr.count("\n") == 1

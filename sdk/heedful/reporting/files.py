@@ -14,6 +14,8 @@ from heedful_runtime.transcript import Transcript
 
 def read_one(path: Path | None, id: str | None, participant: str | None, single_speaker: bool) -> Transcript:
     """The only interview in a file or on standard input, or the one with this `id`."""
+    if path is None and sys.stdin is None:
+        raise InputError("Standard input (-) is closed. Name a file.")
     everything = entries(path or sys.stdin.buffer, participant, single_speaker)
     try:
         if path and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on an overlong name)
