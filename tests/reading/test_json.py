@@ -230,3 +230,9 @@ def test_a_speech_jobs_id_is_not_the_interviews(save):
     assert job["id"]
     for indent in (None, 2):
         assert read(save(json.dumps(job, indent=indent))).id is None
+
+
+def test_a_link_to_itself_does_not_hide_its_folder(save, tmp_path):
+    file, link = save("I feel low.", "a.txt"), tmp_path / "loop"
+    link.symlink_to(link)
+    assert list(files_in(tmp_path)) == [file, link]

@@ -4,6 +4,7 @@ import io
 import json
 import pickle
 import sys
+import zipfile
 
 import pytest
 
@@ -125,3 +126,10 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pylangacq", None)
     with pytest.raises(MissingExtraError, match="linguistics"):
         read(FORMATS / "talkbank.cha")
+
+
+def test_a_word_documents_tasks_are_not_its_body(tmp_path):
+    with zipfile.ZipFile(FORMATS / "teams.docx") as old, zipfile.ZipFile(tmp_path / "a.docx", "w") as new:
+        new.writestr("word/documenttasks/documenttasks1.xml", "<Tasks/>")
+        new.writestr("word/document.xml", old.read("word/document.xml"))
+    assert heard(read(tmp_path / "a.docx")) == EXPECTED

@@ -219,3 +219,17 @@ def test_a_whole_transcript_in_each_cell(save):
 def test_several_people_without_known_ids_are_not_read_as_one(rows):
     with pytest.raises(InputError, match="interview_id"):
         as_transcript(csv_of(*rows))
+
+
+def test_milliseconds_in_the_first_column():
+    turns = as_transcript("start_ms,speaker,text\n1000,Interviewer,How are you?\n2500,Participant,Low.").turns
+    assert [turn.start for turn in turns] == [1, 2.5]
+
+
+def test_several_days_are_not_sorted_by_the_time_of_day():
+    rows = [f"2024-01-{n + 1:02} {20 - n}:00,{role},{text}" for n, (role, text) in enumerate(TURNS)]
+    assert heard(as_transcript("\n".join(["timestamp,speaker,text", *rows]))) == EXPECTED
+
+
+def test_a_markdown_fence_is_not_speech(save):
+    assert heard(read(save(f"```csv\n{sample('table.csv')}```\n"))) == EXPECTED

@@ -96,7 +96,7 @@ def _plain_turns(items: Sequence[Any]) -> list[dict[str, Any]] | None:
     try:
         for item in items:
             text = item["text"] if "text" in item else item["content"]
-            if type(text) is not str:
+            if type(text) is not str or (not text and item.get("content")):
                 return None
             turn: dict[str, Any] = {"role": _ROLES[item["role"]], "text": text}
             if len(item) > 2:

@@ -24,7 +24,7 @@ def _walk(path: Path, above: tuple[Path, ...]) -> Iterator[Path]:
     try:
         with os.scandir(path) as listing:
             # A broken link is kept, to be reported; a pipe or a device is not.
-            names = sorted(c.name for c in listing if c.is_file() or c.is_dir() or c.is_symlink())
+            names = sorted(c.name for c in listing if c.is_symlink() or c.is_file() or c.is_dir())
     except (OSError, ValueError):
         yield path
         return

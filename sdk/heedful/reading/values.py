@@ -10,7 +10,7 @@ from heedful.reading import limits
 from heedful.reading.corpus import from_row, own_id
 from heedful.reading.entry import Entry
 from heedful.reading.formats import records
-from heedful.reading.formats.messages import read_messages
+from heedful.reading.formats.messages import read_messages, speaker_of
 from heedful.reading.utterance import Options, Utterance
 from heedful_runtime.errors import InputError
 from heedful_runtime.transcript import Transcript
@@ -20,6 +20,7 @@ _JSON_PLACE = re.compile(r"line \d+ column \d+$")
 _TURN_KEYS = (
     "turns messages utterances conversation conversations dialogue dialog chat_messages contents history"
 )
+_MOST_WRAPPERS = 5
 _WRAPPER_KEYS = "transcript transcription data result results response output body items sentences chat text"
 
 
@@ -43,6 +44,7 @@ def parse_json(text: str) -> Any:
 
 def value_entries(value: object, options: Options) -> Iterator[Entry]:
     """The interviews in parsed JSON."""
+    value = _several_inside(value) or value
     items = records.list_in(value)
     if items and records.are_interviews(items):
         for place, item in enumerate(items, 1):
@@ -55,6 +57,24 @@ def value_entries(value: object, options: Options) -> Iterator[Entry]:
     else:
         # A speech service's id names its job, not the interview.
         yield Entry(None if _is_reply(value) else id_of(value), None, from_value, value, options)
+
+
+def _several_inside(value: object) -> object:
+    """What a wrapper such as {"results": ...} holds, if that is several interviews."""
+    if records.list_in(value) or _is_keyed_by_id(value):
+        return None
+    has_own_id = False
+    for _ in range(_MOST_WRAPPERS):
+        if not isinstance(value, Mapping) or "turns" in value or _is_reply(value):
+            break
+        has_own_id |= own_id(value) is not None
+        value = _inner(value)
+        items = records.list_in(value)
+        if _is_keyed_by_id(value) or any(records.is_interview(i) and not _has_speaker(i) for i in items):
+            return value
+        if not has_own_id and records.have_several_ids(items):
+            return value
+    return None
 
 
 def record_entries(items: Iterable[object], options: Options) -> Iterator[Entry]:
@@ -79,7 +99,7 @@ def id_of(value: object) -> str | None:
 
 def from_value(value: object, options: Options, id: str | None = None) -> Transcript:
     """From parsed JSON: a corpus row, a chat log or a speech service's reply."""
-    for _ in range(5):
+    for _ in range(_MOST_WRAPPERS):
         if isinstance(value, list | tuple):
             limits.check(len(value), limits.MAX_TURNS, "turns")
             return _assembled(read_messages(value), options, id)
@@ -114,9 +134,14 @@ def _inner(value: Mapping[str, Any]) -> object:
     """The part of an object that holds the conversation. Turns are preferred to bare text."""
     named = {str(key).lower(): part for key, part in value.items()}
     parts = [named[key] for key in f"{_TURN_KEYS} {_WRAPPER_KEYS}".split() if named.get(key)]
-    parts += [part for part in value.values() if _are_turns(part)]
-    parts += [part for part in value.values() if isinstance(part, Mapping) and "messages" in part]
-    return min(parts, key=lambda part: not isinstance(part, list | Mapping), default=None)
+    others = [part for part in value.values() if _are_turns(part)]
+    others += [part for part in value.values() if isinstance(part, Mapping) and "messages" in part]
+    if len(others) > 1 and not any(isinstance(part, list | Mapping) for part in parts):
+        raise InputError(
+            "This JSON holds several conversations beside other fields. Keep only the conversations, "
+            'or name the one to read "messages".'
+        )
+    return min(parts + others, key=lambda part: not isinstance(part, list | Mapping), default=None)
 
 
 def _is_keyed_by_id(value: object) -> TypeGuard[Mapping[str, Any]]:
@@ -130,6 +155,10 @@ def _is_keyed_by_id(value: object) -> TypeGuard[Mapping[str, Any]]:
 
 def _are_turns(part: object) -> bool:
     return isinstance(part, list) and bool(part) and _is_turn(part[0])
+
+
+def _has_speaker(item: object) -> bool:
+    return isinstance(item, Mapping) and speaker_of(item) is not None
 
 
 def _is_turn(item: object) -> bool:

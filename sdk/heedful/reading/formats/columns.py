@@ -61,7 +61,8 @@ def _holds_roles(rows: Rows, column: int) -> bool:
 
 def named_columns(names: Sequence[str], rows: Rows) -> Columns:
     start, end = find(names, START), find(names, END)
-    timing = (start, end, find(names, ORDER), 1000 if start and names[start].endswith("_ms") else 1)
+    per_second = 1000 if start is not None and names[start].endswith("_ms") else 1
+    timing = (start, end, find(names, ORDER), per_second)
     speaker, text = find(names, SPEAKER), find(names, TEXT)
     for asked, answered in PAIRS:
         if asked in names and answered in names and text in (None, names.index(answered)):

@@ -1,6 +1,7 @@
 """The text of a Word document as it reads with tracked changes accepted."""
 
 import io
+import re
 import zipfile
 import zlib
 from xml.parsers import expat
@@ -8,6 +9,7 @@ from xml.parsers import expat
 from heedful.reading import limits
 from heedful_runtime.errors import InputError
 
+_BODY = re.compile(r"word/document\d*\.xml")
 _UNREAD = frozenset(["del", "moveFrom", "Fallback", "pPr"])
 _CHARACTERS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 _DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, OSError, RuntimeError, LookupError)
@@ -60,7 +62,7 @@ def docx_text(data: bytes) -> str:
 
 
 def _text_of(archive: zipfile.ZipFile) -> str:
-    part = next((item for item in archive.infolist() if item.filename.startswith("word/document")), None)
+    part = next((item for item in archive.infolist() if _BODY.fullmatch(item.filename)), None)
     if part is None or part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InputError(
             "This is a spreadsheet or an archive, not a Word document. Save it as CSV, or unpack it."

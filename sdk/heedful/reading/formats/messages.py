@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from heedful.reading.labels import key_of, kind_of
 from heedful.reading.rows import column_name
 from heedful.reading.utterance import Utterance, seconds
 from heedful_runtime.errors import InputError, InputTypeError
@@ -39,8 +40,11 @@ def text_of(content: object, depth: int = 0) -> str | None:
     return None
 
 
-def _speaker_of(item: Mapping[str, Any]) -> str | None:
-    speaker = next((item[key] for key in SPEAKER_KEYS if item.get(key) not in (None, "")), None)
+def speaker_of(item: Mapping[str, Any]) -> str | None:
+    given = (item.get(key) for key in SPEAKER_KEYS)
+    speaker = next(
+        (name for name in given if isinstance(name, str | int | float | Mapping) and name != ""), None
+    )
     if isinstance(speaker, Mapping):
         speaker = speaker.get("role") or speaker.get("name")
     if speaker is None and item.get("type") in ("human", "ai", "system", "tool"):
@@ -56,7 +60,7 @@ def read_message(item: object, index: int) -> Utterance:
             f'Item {index} is of type {type(item).__name__}. Each turn is a dict with "role" and "text".'
         )
     fields = fields_of(item)
-    speaker = _speaker_of(fields)
+    speaker = speaker_of(fields)
     texts = [text_of(fields[key]) for key in TEXT_KEYS if key in fields]
     if speaker == "tool" or (not texts and any(key in fields for key in _TOOL_KEYS)):
         return Utterance("tool", "")
@@ -64,8 +68,17 @@ def read_message(item: object, index: int) -> Utterance:
         raise InputError(f'Item {index} has no text. Give each turn a "role" and a "text" or "content".')
     if None in texts and not any(texts):
         raise InputTypeError(f"The text of item {index} is not a string. Convert it with str().")
+    if not any(texts) and kind_of(key_of(speaker or "")) in (None, "participant"):
+        _check_nothing_missed(fields.get("content"), index)
     start, end = (seconds(fields.get(key, fields.get(f"{key}_time"))) for key in ("start", "end"))
     return Utterance(speaker, next(filter(None, texts), ""), start, end)
+
+
+def _check_nothing_missed(content: object, index: int) -> None:
+    """Words under a key of the caller's own must not pass for silence."""
+    parts = content.values() if isinstance(content, Mapping) and "type" not in content else ()
+    if any(isinstance(part, str) and " " in part.strip() for part in parts):
+        raise InputError(f'The content of item {index} is an object without "text". Put what was said there.')
 
 
 def read_messages(items: Sequence[object]) -> list[Utterance]:

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
-from heedful.reading.formats.messages import fields_of, text_of
+from heedful.reading.formats.messages import fields_of, speaker_of, text_of
 from heedful.reading.formats.records import names_in
 from heedful.reading.formats.table import Table, table_of
 from heedful.reading.rows import SAMPLE_ROWS
 from heedful_runtime.errors import InputError
+
+Record = Mapping[str, object]
 
 
 def _cell(value: object) -> str:
@@ -18,20 +20,36 @@ def _cell(value: object) -> str:
     return text_of(value) or ""
 
 
-def _rows(items: Iterable[object], names: Sequence[str]) -> Iterator[list[str]]:
+def _records(items: Iterable[object]) -> Iterator[Record]:
+    """Without tool calls and their output, whose ids would pass for those of interviews."""
     for number, item in enumerate(items, 1):
         if not isinstance(item, Mapping):
             raise InputError(f'Record {number} is not an object with a "speaker" and a "text".')
-        cells = fields_of(item)
-        row = [_cell(cells.get(name)) for name in names]
-        # Logs mix {"text"} and {"content"} records.
-        if names[0] == "text":
-            row[0] = row[0] or _cell(cells.get("content"))
-        yield row
+        record = fields_of(item)
+        is_call = "call_id" in record and "type" in record and ("arguments" in record or "output" in record)
+        if not is_call and speaker_of(record) != "tool":
+            yield record
+
+
+def _ids_are_one_partys(records: Sequence[Record]) -> bool:
+    """A chat service gives each of its own messages an `id`, and the user's none."""
+    ids = [_cell(record.get("id")) for record in records]
+    voices = {(speaker_of(record), bool(id)) for record, id in zip(records, ids, strict=True)}
+    given = list(filter(None, ids))
+    return len(dict(voices)) == len(voices) and len(ids) > len(given) == len(set(given)) > 1
+
+
+def _row(record: Record, names: Sequence[str]) -> list[str]:
+    row = [_cell(record.get(name)) for name in names]
+    if "text" in names[:1]:  # logs mix {"text"} and {"content"} records
+        row[0] = row[0] or _cell(record.get("content"))
+    return row
 
 
 def table_from(items: Iterable[object]) -> Table:
-    items = iter(items)
-    sample = list(islice(items, SAMPLE_ROWS))
+    records = _records(items)
+    sample = list(islice(records, SAMPLE_ROWS))
     names = sorted(names_in(sample), key=lambda name: (name != "text", name != "content"))
-    return table_of(names, _rows(chain(sample, items), names))
+    if "id" in names and _ids_are_one_partys(sample):
+        names.remove("id")
+    return table_of(names, (_row(record, names) for record in chain(sample, records)))

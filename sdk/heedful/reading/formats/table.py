@@ -25,9 +25,10 @@ from heedful.reading.rows import (
 from heedful.reading.utterance import Utterance, number_in, seconds
 
 _FOOTER = re.compile(
-    r"\W{0,3}(?:totals?|exported|generated|end of|page \d|source:|\d+ rows)\b|#|[-:= ]{3,}$", re.I
+    r"\W{0,3}(?:totals?|exported|generated|end of|page \d|source:|\d+ rows)\b|#|[-:=` ]{3,}$", re.I
 )
 _PROSE = re.compile(r"[a-z]{3}")
+_DAY = re.compile(r"[^:]{5,40}?[T ](?=\d{1,2}:\d)")
 _TAGGED = re.compile(r"\w{1,60} \((.*)\)")
 
 # Speaker, text, start, end and order, as written.
@@ -152,7 +153,10 @@ def table_utterances(rows: Sequence[Row], per_second: int) -> list[Utterance]:
         times = (seconds(start, per_second) if start else None, seconds(end, per_second) if end else None)
         utterances.append(Utterance(speaker or None, text, *times))
     places = [utterance.start for utterance in utterances]
-    return _in_order(utterances, places if None not in places else [number_in(row[4]) for row in rows])
+    days = {day[0] for row in rows if (day := _DAY.match(row[2]))}
+    if None in places or len(days) > 1:  # the time of day cannot order several days
+        places = [number_in(row[4]) for row in rows]
+    return _in_order(utterances, places)
 
 
 def _in_order(utterances: list[Utterance], places: Sequence[float | None]) -> list[Utterance]:
