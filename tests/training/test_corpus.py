@@ -84,6 +84,18 @@ def test_daic_woz_as_it_comes(tmp_path, place):
     assert (found["901"].meta["gender"], scale_of(list(found.values()))) == ("female", "PHQ-8")
 
 
+def test_two_daic_transcripts_of_one_participant_must_agree(tmp_path):
+    files = {
+        "901_P/901_TRANSCRIPT.csv": WOZ,
+        "old/901_TRANSCRIPT.csv": WOZ.replace("\n", "\r\n"),
+        "train_split.csv": "Participant_ID,PHQ_Score\n901,3\n",
+    }
+    assert summary(load_corpus(folder_of(tmp_path, files))) == {"901": (0, 3, "train")}
+    folder_of(tmp_path, {"old/901_TRANSCRIPT.csv": WOZ.replace("rainy", "sunny")})
+    with pytest.raises(HeedfulError, match=r"901_P.901_TRANSCRIPT\.csv and .*old.901_TRANSCRIPT\.csv"):
+        load_corpus(tmp_path)
+
+
 def test_e_daic_as_it_comes(tmp_path):
     files = {
         "data/801_P/801_Transcript.csv": EXTENDED,
