@@ -52,6 +52,20 @@ def test_a_folder_with_a_labels_table_as_people_save_it(tmp_path, table):
     assert [turn.text for turn in ann.turns] == ["How have you been?", "Fine, thank you."]
 
 
+@pytest.mark.parametrize(
+    ("table", "groups"),
+    [
+        ("Participant ID,file,label\n7,a.txt,1\n7,b.txt,0\n", ["7", "7"]),
+        ("id,participant_id,label\na,7,1\nb,,0\n", ["7", None]),
+        ("file,participant_id,group,label\na,7,g,1\nb,8,g,0\n", ["g", "g"]),
+        ("participant_id,label\na,1\nb,0\n", [None, None]),
+    ],
+)
+def test_a_participant_id_beside_another_id_is_the_group(tmp_path, table, groups):
+    found = load_corpus(folder_of(tmp_path, {"a.txt": DIALOGUE, "b.txt": DIALOGUE, "labels.csv": table}))
+    assert [interview.group for interview in found] == groups
+
+
 def test_a_labels_table_may_lie_elsewhere_and_replaces_a_rows_own_labels(tmp_path):
     corpus = write(tmp_path / "corpus.jsonl", [changed(people(1)[0], phq=2)])
     table = folder_of(tmp_path, {"scores.csv": "id,label\np0,yes\n"}) / "scores.csv"

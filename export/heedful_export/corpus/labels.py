@@ -15,7 +15,7 @@ _COLUMNS = {
     "id": ("id", "file", "filename", "participantid"),
     "label": ("label", "phqbinary", "phq8binary"),
     "phq": ("phq", "phq9", "phq9score", "phq8", "phq8score", "phqscore"),
-    "group": ("group",),
+    "group": ("group", "participantid"),  # unless the id, which comes first, has taken that column
     "split": ("split",),
 }
 _EMPTY = ("", "na", "n/a", "nan")
