@@ -170,6 +170,20 @@ def test_multi_view_protocol(monkeypatch, runs):
     assert len(section(results, "Learning").charts[0].series["kcg-mv"]) == 4
 
 
+def test_multi_view_protocol_keeps_a_copy_out_of_a_later_split():
+    def copy(interview, split):
+        return changed(interview, id=f"{interview.id} in {split}", split=split)
+
+    corpus = marked(people(60))
+    trained, dev = corpus[0], corpus[6]
+    copies = [copy(trained, "dev"), copy(trained, "test"), copy(dev, "test")]
+    plan = PROTOCOLS["multi-view"](copies + corpus, Request())
+    assert plan.interviews == corpus
+    assert any(text.startswith("3 dev or test interviews repeat") for text in plan.departures([]))
+    with pytest.raises(HeedfulError, match="Every test interview repeats"):
+        PROTOCOLS["multi-view"](corpus[:8] + copies, Request())
+
+
 @pytest.fixture(scope="module")
 def jlpc(vectors):
     interviews = people(56, signal=1)

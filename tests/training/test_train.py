@@ -14,7 +14,7 @@ import heedful
 from heedful.check import check_device
 from heedful_cli import app
 from heedful_export.evaluation import seen_in
-from heedful_export.training import ARCHITECTURES, Options, fit, fit_run, fitting, models, train
+from heedful_export.training import ARCHITECTURES, Options, fit, fit_run, fitting, models, train, workflow
 from heedful_runtime.bundle import Bundle
 from heedful_runtime.encoder import Encoder
 from heedful_runtime.pipeline import Pipeline
@@ -92,6 +92,18 @@ def test_copies_of_training_interviews_are_not_tested_on(corpus, tmp_path):
     result = train(corpus + copies, "response-only", tmp_path / "model", **QUICK)
     assert result.evaluations["test split"].interviews == 8
     assert "6 of the test interviews repeat" in result.bundle.card
+
+
+def test_copies_of_training_interviews_are_not_validated_on(corpus, tmp_path, monkeypatch):
+    rows = corpus[:32] + [changed(row, split="dev") for row in corpus[32:]]
+    copies = [changed(row, id=f"copy of {row.id}", split="dev") for row in corpus[:6]]
+    options = {"paper": True, "encoder": "words", "epochs": 2, "calibrate": False}
+    fits = []
+    monkeypatch.setattr(workflow, "fit_run", lambda *given: fits.append(given) or fit_run(*given))
+    result = train(copies + rows, "linear", tmp_path / "model", **options)
+    ((training, _, validation),) = fits
+    assert (training, validation) == (rows[:32], rows[32:])
+    assert "6 of the dev interviews repeat" in result.bundle.card
 
 
 def test_held_out_scores_come_from_models_that_never_saw_the_person(cache):

@@ -3,7 +3,15 @@
 from heedful_export.corpus.checks import check_trainable
 from heedful_export.corpus.gating import cut, derive_lengths
 from heedful_export.corpus.loading import load_corpus, scale_of
-from heedful_export.corpus.splits import folds, holdout, labels_of, person_of, rows_of, smaller_class
+from heedful_export.corpus.splits import (
+    folds,
+    holdout,
+    in_one_split,
+    labels_of,
+    person_of,
+    rows_of,
+    smaller_class,
+)
 
 __all__ = [
     "check_trainable",
@@ -11,6 +19,7 @@ __all__ = [
     "derive_lengths",
     "folds",
     "holdout",
+    "in_one_split",
     "labels_of",
     "load_corpus",
     "person_of",

@@ -14,6 +14,7 @@ from heedful_runtime.words import words_in
 Indices = NDArray[np.intp]
 # Strangers can say the same few words.
 _LEAST_COPIED_WORDS = 10
+_SPLIT_ORDER = ("train", "dev", "test")
 
 
 def person_of(interview: Interview) -> str:
@@ -62,6 +63,16 @@ def folds(interviews: Sequence[Interview], k: int = 5, seed: int = 0) -> list[tu
 def holdout(interviews: Sequence[Interview], seed: int = 0) -> tuple[Indices, Indices]:
     """Four fifths to train on and one to validate on."""
     return folds(interviews, 5, seed)[0]
+
+
+def in_one_split(interviews: Sequence[Interview]) -> list[Interview]:
+    """Where copies put a person in several marked splits, keep only the first of train, dev and test."""
+    order = [_SPLIT_ORDER.index(interview.split or "train") for interview in interviews]
+    kept = []
+    for rows in _inseparable(interviews):
+        first = min(order[row] for row in rows)
+        kept += [row for row in rows if order[row] == first]
+    return [interviews[row] for row in sorted(kept)]
 
 
 def _inseparable(interviews: Sequence[Interview]) -> list[list[int]]:

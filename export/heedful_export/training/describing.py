@@ -20,14 +20,14 @@ _METHOD = (
     "tuning, and takes its calibration from the other folds. The baselines use the same folds."
 )
 _TEST_METHOD = "The test split played no part in training, and is scored as the bundle would be in use."
-_COPIES = "{count} of the test interviews repeat ones that the model was trained on, and are left out."
+_COPIES = "{count} of the {split} interviews repeat ones that the model was trained on, and are left out."
 _CHANCE = "The model is not shown to beat chance (AUC {auc}). Do not screen anyone with it."
 
 
 class Findings:
     """How a run does on people whom it never saw."""
 
-    def __init__(self, run: Run, test: Sequence[Interview], options: Options) -> None:
+    def __init__(self, run: Run, test: Sequence[Interview], options: Options, dev_copies: int) -> None:
         self._options = options
         self.evaluations: dict[str, Measurement] = {}
         self.baselines: dict[str, Measurement] = {}
@@ -38,7 +38,7 @@ class Findings:
             found = baselines(held_out.interviews, splits, options.policy, options.prevalence)
             self.baselines = {name: measure(order, predictions, ()) for name, predictions in found.items()}
         seen = seen_in(run.bundle.manifest.fingerprints, test)
-        self._copies = sum(seen)
+        self._copies = {"dev": dev_copies, "test": sum(seen)}
         if unseen := [interview for interview, found in zip(test, seen, strict=True) if not found]:
             self.evaluations[TESTED] = measure(unseen, predict(pipeline_of(run.bundle), unseen))
 
@@ -47,8 +47,7 @@ class Findings:
         found = list(prompt_warnings(self.baselines))
         if self.baselines and (auc := self.evaluations[CROSS_VALIDATED].metrics["auc"]).low <= 0.5:
             found.append(_CHANCE.format(auc=f"{auc}"))
-        if self._copies:
-            found.append(_COPIES.format(count=self._copies))
+        found += [_COPIES.format(count=count, split=split) for split, count in self._copies.items() if count]
         return found
 
     def card(self, run: Run, trained_on: Sequence[Interview]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from heedful_export.corpus import load_corpus
+from heedful_export.corpus import in_one_split, load_corpus
 from heedful_export.corpus.loading import Corpus
 from heedful_export.destinations import check_bundle_folder
 from heedful_export.evaluation import Measurement, is_informative
@@ -49,13 +49,15 @@ def train(
     check_bundle_folder(out, overwrite)
     interviews = load_corpus(corpus, labelled=False)
     test = [i for i in interviews if i.split == "test" and i.label is not None]
-    validation = [i for i in interviews if i.split == "dev" and chosen.paper]
-    training = [i for i in interviews if i.split != "test" and not (i.split == "dev" and chosen.paper)]
+    known = [i for i in interviews if i.split != "test"]
+    used = in_one_split(known) if chosen.paper else known
+    validation = [i for i in used if i.split == "dev" and chosen.paper]
+    training = [i for i in used if not (i.split == "dev" and chosen.paper)]
     with showing_progress(progress):
         run = fit_run(training, chosen, validation)
     check_parity(run.bundle, run.model.head, training[:_PARITY_INTERVIEWS])
     run = replace(run, bundle=with_references(run.bundle))
-    findings = Findings(run, test, chosen)
+    findings = Findings(run, test, chosen, dev_copies=len(known) - len(used))
     bundle = run.bundle.changed(card=findings.card(run, training))
     bundle.save(out, replace=overwrite)
     warnings = findings.warnings + [UNINFORMATIVE] * (not is_informative(bundle.manifest.calibration))

@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from heedful_export.corpus import in_one_split
 from heedful_export.evaluation.protocols.base import PaperProtocol, mean_and_deviation
 from heedful_export.evaluation.results import Predictions, described
 from heedful_export.evaluation.sections import Section
 from heedful_export.evaluation.splits import Split, marked_split, random_splits
 from heedful_export.evaluation.tables import HEADINGS, Table
+from heedful_runtime.errors import InputError
+from heedful_runtime.transcript import Interview
 
 _SIZES = (107, 35, 47)
 _METRICS = ("macro_f1", "uar", "accuracy", "macro_precision")
@@ -28,6 +31,18 @@ class MultiView(PaperProtocol):
     archs = tuple(_PUBLISHED)
     seed_count = 5
     encoder = "sentence-transformers/all-mpnet-base-v2"
+
+    def _used(self, corpus: Sequence[Interview]) -> Sequence[Interview]:
+        corpus = super()._used(corpus)
+        if all(interview.split != "test" for interview in corpus):
+            return corpus  # a random split keeps copies together
+        kept = in_one_split(corpus)
+        if all(interview.split != "test" for interview in kept):
+            raise InputError(
+                "Every test interview repeats a person in the training or development split. "
+                "Mark other people as 'test'."
+            )
+        return kept
 
     def _splits(self) -> list[Split]:
         seed = self.request.seed
@@ -53,6 +68,8 @@ class MultiView(PaperProtocol):
             yield "The corpus marks no test split, so 30% of its people were drawn at random."
         if not marked >= {"dev", "test"}:
             yield "The development set is a random fifth of the other people."
+        if copies := len(self.corpus) - len(self.interviews):
+            yield f"{copies} dev or test interviews repeat people of an earlier split, and are left out."
         if self._sizes != _SIZES:
             yield "The split is not DAIC-WOZ's {}, {} and {} interviews.".format(*_SIZES)
         if encoder != Path(self.encoder).name:
