@@ -241,17 +241,13 @@ def test_quotes_are_escaped_and_only_in_the_page(jlpc):
         (40, {"analyses": ["topics"]}, "needs one of the kcg"),
         (40, {"quotes": True}, "Only the categories analysis"),
         (22, {}, "training part is too small"),
+        (40, {"folds": 2, "analyses": ["learning"]}, "learning analysis .* too small"),
     ],
 )
 def test_refusals_come_before_training(runs, count, options, cause):
     with pytest.raises(HeedfulError, match=cause):
         compare(people(count), **{"archs": ["jlpc"]} | options)
     assert not runs
-
-
-def test_the_smaller_split_of_a_learning_curve_is_named_when_it_is_too_small():
-    with pytest.raises(HeedfulError, match="training part is too small"):
-        compare(people(40), ["prompt-only"], folds=2, calibrate=False, epochs=1, analyses=["learning"])
 
 
 @pytest.mark.parametrize("wrong", ["", "--arch jlpc jplc", "--arch jlpc --analysis speed"])

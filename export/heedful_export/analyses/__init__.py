@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 
 from heedful_export.analyses.ablation import ablation
 from heedful_export.analyses.categories import Categories
-from heedful_export.analyses.graphs import learning_curves, mean_curve, topics
+from heedful_export.analyses.graphs import curve_split, learning_curves, mean_curve, topics
 from heedful_export.analyses.length import length_effects
 from heedful_export.analyses.speech import speech
 from heedful_export.analyses.study import Run, Study
 from heedful_export.evaluation.sections import Section
+from heedful_export.evaluation.splits import Split
 from heedful_export.evaluation.tables import Table
 from heedful_runtime.errors import InputError
 from heedful_runtime.transcript import Interview
@@ -44,6 +45,11 @@ class Analyses:
         self._sections: list[Section] = []
         self._curves: dict[str, list[list[float]]] = {}
         self.quotes: list[Table] = []
+
+    def check(self, corpus: Sequence[Interview], splits: Sequence[Split]) -> None:
+        """Refuses splits that are too small for an analysis's own fits."""
+        if "learning" in self._names:
+            curve_split(corpus, splits)
 
     def reads(self, run: int) -> bool:
         """Whether the model of this run, counted from 0, must be kept. A fine-tuned one is large."""

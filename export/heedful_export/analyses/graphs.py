@@ -1,14 +1,17 @@
 """Topics and learning curves (Agarwal et al. 2024, figures 5 and 3)."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from heedful_export.analyses.study import Study
+from heedful_export.corpus import check_trainable, rows_of
 from heedful_export.evaluation.sections import Chart, Section
-from heedful_export.evaluation.splits import with_validation
+from heedful_export.evaluation.splits import Split, with_validation
 from heedful_export.evaluation.tables import Cell, Table
+from heedful_runtime.errors import InputError
 from heedful_runtime.keywords import Topics
+from heedful_runtime.transcript import Interview
 
 _WORDS_SHOWN = 8
 
@@ -31,11 +34,26 @@ def topics(study: Study) -> Section:
     return Section.of(f"Topics: {study.name}", tables, note)
 
 
+def curve_split(corpus: Sequence[Interview], splits: Sequence[Split]) -> Split | None:
+    """The split of one more fit, if `splits` have no validation data. Refuses one that is too small."""
+    if splits[0].validation is not None:
+        return None
+    split = with_validation(corpus, splits[0])
+    try:
+        check_trainable(rows_of(corpus, split.train))
+    except InputError as error:
+        raise InputError(
+            "The learning analysis trains on four fifths of a fold's training part, which is too small. "
+            f"{error} Or leave that analysis out."
+        ) from None
+    return split
+
+
 def mean_curve(study: Study) -> list[list[float]]:
     """Each epoch's training loss and validation macro-F1, averaged over the runs. NaN stands for none."""
-    runs, first = study.runs, study.splits[0]
-    if first.validation is None and study.refit:
-        runs = [study.refit(with_validation(study.corpus, first), {"calibrate": False})]
+    runs = study.runs
+    if study.refit and (split := curve_split(study.corpus, study.splits)):
+        runs = [study.refit(split, {"calibrate": False})]
     epochs = min(len(run.curve) for run in runs)
     curves = np.array([[point[1:] for point in run.curve[:epochs]] for run in runs], float)
     means: list[list[float]] = curves.mean(axis=0).tolist()

@@ -69,6 +69,7 @@ def compare(
     request = Request(encoder, tunable, epochs, folds, seeds, seed, calibrate, relevance, settings or {})
     plan = PROTOCOLS[protocol](interviews, request)
     runner = Runner(plan, archs)
+    found.check(plan.interviews, plan.splits)
 
     test, validation = {}, {}
     for arch in progress(archs, description="Architectures"):
