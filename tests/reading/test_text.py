@@ -431,3 +431,29 @@ def test_words_that_only_stand_alone_are_not_listed_as_speakers():
         )
     assert "Tired" not in str(error.value)
     assert "Alone" not in str(error.value)
+
+
+@pytest.mark.parametrize("label", ["Observation", "System", "Tool", "Function"])
+@pytest.mark.parametrize("names", [ROLES, NAMES, ("Research assistant", "Service user")])
+def test_a_programs_label_inside_an_interview_is_refused_by_line(label, names):
+    lines = written("{name}: {text}\n", names).splitlines()
+    lines.insert(2, f"{label}: I feel hopeless.\nNothing helps.")
+    with pytest.raises(InputError, match="Line 3 starts with") as refusal:
+        as_transcript("\n".join(lines))
+    assert "hopeless" not in str(refusal.value)
+    lines[2] = f"{names[1]}: {lines[2]}"
+    assert {"hopeless", "helps"} <= set(participant_words(heard(as_transcript("\n".join(lines)))))
+
+
+def test_a_programs_line_above_an_interview_is_dropped_unless_it_is_speech():
+    text = written("{name}: {text}\n", ROLES)
+    assert heard(as_transcript(f"System: Audio is connected.\n{text}")) == EXPECTED
+    with pytest.raises(InputError, match="Line 1 starts with"):
+        as_transcript(f"Observation: I feel hopeless.\n{text}")
+
+
+@pytest.mark.parametrize(
+    "text", ["Observation: I sleep badly.\nObservation: I eat little.", "Function: poor.\nTired all day."]
+)
+def test_a_programs_label_is_a_heading_where_nobody_else_has_one(text):
+    assert [turn.text for turn in as_transcript(text).turns] == [text]

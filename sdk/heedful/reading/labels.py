@@ -35,6 +35,7 @@ RELATIONS = word_set(
 )
 _MACHINE = word_set("system developer tool function ipython observation")
 _MACHINE_OUTPUT = word_set("call calls result results output response message prompt use")
+_CHAT = word_set("user human you assistant agent ai bot chatbot model gpt chatgpt")
 _UNNAMED = re.compile(r"(?:unknown|unidentified)(?: speaker)?|speaker unknown|none|null|nan|n a|na|uu|")
 _NUMBERED = re.compile(r"(?:speaker|spk|spkr|channel|ch|voice|person|guest|[a-z]) ?(?:\d{1,4}|\b[a-z])")
 _ASIDE = re.compile(
@@ -82,6 +83,10 @@ def kind_of(key: str) -> Kind | None:
 
 def is_bare_role(key: str) -> bool:
     return key in _PARTICIPANT or key in _INTERVIEWER
+
+
+def is_chat_role(key: str) -> bool:
+    return all(word in _CHAT or word.isdigit() for word in key.split())
 
 
 def mistyped_role(key: str, speakers: Iterable[str]) -> list[str]:

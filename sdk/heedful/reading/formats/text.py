@@ -8,7 +8,7 @@ from heedful.reading import cues
 from heedful.reading.formats import front_matter
 from heedful.reading.formats.lines import Line, parse_line, take_stamps_after_labels
 from heedful.reading.formats.speakers import find_speakers
-from heedful.reading.labels import is_standard, key_of, kind_of
+from heedful.reading.labels import is_chat_role, is_standard, key_of, kind_of
 from heedful.reading.utterance import Doubtful, Options, Utterance, seconds
 from heedful_runtime.errors import InputError
 
@@ -74,6 +74,7 @@ def read_lines(lines: Sequence[Line], options: Options) -> list[Utterance]:
     if not _is_conversation(body, speakers, labelled, options):
         return list(_utterances(lines, [None] * len(lines)))
     _check_doubtful(body, speakers)
+    _check_program_output(body, speakers)
     if body[0].end is not None:  # every line of a caption is speech
         return list(_utterances(body, speakers))
     first, stop = front_matter.first_speech(body[: labelled[0]]), front_matter.body_stop(body, labelled[-1])
@@ -95,6 +96,26 @@ def _check_doubtful(lines: Sequence[Line], speakers: Sequence[str | None]) -> No
             raise InputError(
                 f"Line {line.number or 'of a caption'} starts with a word and a colon, which may be a third "
                 "speaker or part of the turn above. Join it to the line above, or label it 'Companion:'."
+            )
+
+
+def _check_program_output(lines: Sequence[Line], speakers: Sequence[str | None]) -> None:
+    """What follows "System:" is left out. That is safe only in a chat log, or before anyone has spoken."""
+    labelled = [index for index, speaker in enumerate(speakers) if speaker]
+    people = [index for index in labelled if kind_of(lines[index].key) != "machine"]
+    if len(people) == len(labelled):
+        return
+    sure = {lines[index].key for index in people if not isinstance(speakers[index], Doubtful)}
+    if sure and all(map(is_chat_role, sure)):
+        return
+    opens_with_speech = cues.self_reference(" ".join(line.text for line in lines[: people[0]])) > 0
+    for index in labelled:
+        line = lines[index]
+        if kind_of(line.key) == "machine" and (index > people[0] or opens_with_speech):
+            raise InputError(
+                f"Line {line.number or 'of a caption'} starts with a label such as 'System:' or "
+                "'Observation:', which may be a program's output, a note or part of a turn. "
+                "Put its speaker's label before it or, if nobody said it, remove it."
             )
 
 
@@ -120,13 +141,13 @@ def _is_conversation(
     lines: Sequence[Line], speakers: Sequence[str | None], labelled: Sequence[int], options: Options
 ) -> bool:
     """False for one person's writing with a heading or a quoted remark in it."""
-    if not labelled:
+    if all(kind_of(lines[index].key) == "machine" for index in labelled):
         return False
     first = lines[labelled[0]]
     keys = {lines[index].key for index in labelled}
     if first.stamp or first.start is not None:
         return len(labelled) > 1 or is_standard(first.key) or not labelled[0]
-    if len(labelled) == 1 and kind_of(first.key) in ("machine", "companion"):  # a heading, as in "Family:"
+    if len(labelled) == 1 and kind_of(first.key) == "companion":  # a heading, as in "Family:"
         return cues.self_reference(" ".join(line.text for line in lines)) <= 0
     opens_with_label = front_matter.first_speech(lines[: labelled[0]]) == labelled[0]
     has_role = any(map(is_standard, keys))
