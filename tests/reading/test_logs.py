@@ -87,3 +87,21 @@ def test_a_data_frames_missing_role_is_a_clear_error():
     missing = pytest.importorskip("pandas").NA
     with pytest.raises(InputError, match="Item 1 has no role"):
         as_transcript([MESSAGES[0], {"role": missing, "text": "I feel low."}])
+
+
+@pytest.mark.parametrize("write", [json.dumps, as_lines])
+@pytest.mark.parametrize("name", ["request_id", "requestId", "trace_id"])
+def test_a_request_is_not_an_interview(name, write, save):
+    log = [message | {name: f"req_{(n + 1) // 2}"} for n, message in enumerate(MESSAGES)]
+    assert heard(read(save(write(log)))) == EXPECTED
+
+
+def test_a_request_a_row_is_one_interview(save):
+    rows = ["r1,I feel low.,How long have you?", "r2,I don't know.,Do you sleep?", "r3,I don't know.,Why?"]
+    transcript = read(save("\n".join(["request_id,prompt,response", *rows])))
+    assert [turn.role for turn in transcript.turns] == ["participant", "interviewer"] * 3
+
+
+def test_requests_that_each_hold_a_whole_interview_stay_apart(save):
+    log = [message | {"request_id": id} for id in "ab" for message in MESSAGES]
+    assert [found.id for found in read_many(save(json.dumps(log)))] == ["a", "b"]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from heedful.reading.formats.column_names import (
@@ -28,6 +28,7 @@ Rows = Sequence[Sequence[str]]
 _PART = re.compile(r"page|part|section|phase|stage|block|chunk|round|task|minute|date|day|time|model")
 _OUTCOME = re.compile(r"label|target|class|phq.*|depress.*")
 _WITHIN_INTERVIEW = re.compile(r"utt|turn|speaker|message|msg|segment|question|line|row|sentence|topic|item")
+_REQUEST = re.compile(r"(?:^|_)(?:request|req|exchange|completion|trace|correlation|run)_id$")
 
 
 class Columns(NamedTuple):
@@ -125,6 +126,7 @@ def id_columns(names: Sequence[str], rows: Rows, columns: Columns) -> list[int]:
         for column, name in free.items()
         if (name == "id" or (name.endswith("_id") and not interviews and not people))
         and not _WITHIN_INTERVIEW.search(name)
+        and not (_REQUEST.search(name) and _numbers_exchanges(rows, column, columns))
         and not _follows_speaker(rows, column, columns, False)
         and not _numbers_rows(rows, column, columns, bool(interviews or people))
     ]
@@ -164,6 +166,16 @@ def _follows_speaker(rows: Rows, column: int, columns: Columns, has_other_id: bo
         voices[current].add(speaker)
     everyone = set().union(*voices.values()) - {""}
     return len(everyone) > 1 and all(len(heard - {""}) < 2 for heard in voices.values())
+
+
+def _numbers_exchanges(rows: Rows, column: int, columns: Columns) -> bool:
+    """Whether no id covers more than a greeting, a message and its reply. A request may hold an interview."""
+    ids = accumulate(_values(rows, column), lambda above, id: id or above)
+    if columns.speaker is None:
+        return columns.prompt is not None and max(Counter(ids).values()) == 1
+    said = zip(ids, _values(rows, columns.speaker), strict=True)
+    turns = Counter(id for (id, speaker), _ in groupby(said) if kind_of(key_of(speaker)) != "machine")
+    return all(count <= 3 for count in turns.values())
 
 
 def _numbers_rows(rows: Rows, column: int, columns: Columns, has_other_id: bool) -> bool:
