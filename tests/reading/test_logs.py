@@ -105,3 +105,29 @@ def test_a_request_a_row_is_one_interview(save):
 def test_requests_that_each_hold_a_whole_interview_stay_apart(save):
     log = [message | {"request_id": id} for id in "ab" for message in MESSAGES]
     assert [found.id for found in read_many(save(json.dumps(log)))] == ["a", "b"]
+
+
+@pytest.mark.parametrize("name", ["conversation_id", "threadId", "session", "user_id", "id"])
+@pytest.mark.parametrize("participant", [None, "user"])
+def test_a_list_of_several_interviews_is_refused_as_its_file_is(name, participant, save):
+    log = [message | {name: id} for id in "ab" for message in MESSAGES]
+    for source in (log, save(json.dumps(log))):
+        with pytest.raises(InputError, match="several interviews"):
+            as_transcript(source, participant=participant)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        lambda n: {"conversation_id": "a", "id": n},
+        lambda n: {"conversation_id": None if n else "a"},
+        lambda n: {"request_id": n // 2},
+        lambda n: {"response_id": n // 2},
+        lambda n: {"id": n, "parent_id": n - 1, "created": n // 10},
+        lambda n: {"id": n} if n % 3 else {},
+        lambda n: {"user_id": MESSAGES[n]["role"] + "7"},
+    ],
+)
+def test_other_ids_leave_a_list_as_it_is(fields):
+    log = [message | fields(n) for n, message in enumerate(MESSAGES)]
+    assert as_transcript(log) == as_transcript(MESSAGES)

@@ -15,6 +15,7 @@ _ROLES: dict[str, Role] = {
     "participant": "participant",
     "user": "participant",
 }
+_PLAIN_KEYS = frozenset(("role", "text", "content", "start", "end"))
 _UNREADABLE = "heedful_unreadable"
 _EXPECTED = {"label": "0 or 1", "phq": "a number from 0 to 27"}
 
@@ -43,7 +44,7 @@ def _name(value: object) -> str | None:
 
 
 def from_list(items: Sequence[Any], options: Options) -> Transcript:
-    return Transcript.model_validate(_fields(items, options))
+    return Transcript.model_validate(_fields(items, options, may_be_several=True))
 
 
 def from_row(row: Mapping[str, Any], options: Options) -> Transcript:
@@ -75,13 +76,18 @@ def check_labels(interview: Transcript) -> None:
                 raise InputError(f"Interview {interview.id}: '{name}' must be {expected}, or left out.")
 
 
-def _fields(items: Sequence[Any], options: Options) -> dict[str, Any]:
+def _fields(items: Sequence[Any], options: Options, may_be_several: bool = False) -> dict[str, Any]:
     if not isinstance(items, list | tuple):
         raise InputTypeError(f'"turns" must be a list, not {type(items).__name__}.')
     if not items:
         raise InputError("The transcript is empty: it has no turns.")
     limits.check(len(items), limits.MAX_TURNS, "turns")
-    turns = _plain_turns(items) if options.participant is None else None
+    turns, may_have_ids = _plain_turns(items) if options.participant is None else (None, True)
+    if may_be_several and may_have_ids:
+        from heedful.reading.formats.record_table import are_several_interviews
+
+        if are_several_interviews(items):
+            raise limits.several_interviews()
     if turns is None:
         from heedful.reading.lists import any_turns
 
@@ -90,18 +96,20 @@ def _fields(items: Sequence[Any], options: Options) -> dict[str, Any]:
     return {"turns": turns}
 
 
-def _plain_turns(items: Sequence[Any]) -> list[dict[str, Any]] | None:
-    """The usual case, at speed: the four standard roles, and text that is a string."""
+def _plain_turns(items: Sequence[Any]) -> tuple[list[dict[str, Any]] | None, bool]:
+    """The usual case, at speed: standard roles and string text. Also whether the items may hold ids."""
     turns = []
+    has_other_keys = False
     try:
         for item in items:
             text = item["text"] if "text" in item else item["content"]
             if type(text) is not str or (not text and item.get("content")):
-                return None
+                return None, True
             turn: dict[str, Any] = {"role": _ROLES[item["role"]], "text": text}
             if len(item) > 2:
                 turn["start"], turn["end"] = seconds(item.get("start")), seconds(item.get("end"))
+                has_other_keys = has_other_keys or not _PLAIN_KEYS.issuperset(item)
             turns.append(turn)
     except (LookupError, TypeError):
-        return None
-    return turns
+        return None, True
+    return turns, has_other_keys

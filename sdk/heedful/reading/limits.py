@@ -14,6 +14,10 @@ MAX_DEPTH = 200
 HEADER_WITHIN = 60  # lines
 
 
+def several_interviews() -> InputError:
+    return InputError("This holds several interviews. Use read_many and score_many, or `heedful score`.")
+
+
 def no_words() -> InputError:
     return InputError("The transcript is empty: it holds no words. Check that the export finished.")
 

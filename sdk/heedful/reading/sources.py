@@ -65,7 +65,7 @@ def _from_string(text: str, options: Options) -> Transcript:
 def _only(found: Iterable[Entry]) -> Entry:
     first = list(islice(found, 2))
     if len(first) > 1:
-        raise InputError("This holds several interviews. Use read_many and score_many, or `heedful score`.")
+        raise limits.several_interviews()
     return first[0]
 
 

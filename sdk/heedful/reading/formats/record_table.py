@@ -1,10 +1,12 @@
 """JSON records as a table's rows."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
-from heedful.reading.formats.messages import fields_of, speaker_of, text_of
-from heedful.reading.formats.records import names_in
+from heedful.reading.formats.column_names import INTERVIEW, PERSON
+from heedful.reading.formats.messages import SPEAKER_KEYS, TEXT_KEYS, fields_of, speaker_of, text_of
+from heedful.reading.formats.records import names_in, need_a_table
 from heedful.reading.formats.table import Table, table_of
 from heedful.reading.rows import SAMPLE_ROWS
 from heedful_runtime.errors import InputError
@@ -53,3 +55,23 @@ def table_from(items: Iterable[object]) -> Table:
     if "id" in names and _ids_are_one_partys(sample):
         names.remove("id")
     return table_of(names, (_row(record, names) for record in chain(sample, records)))
+
+
+def _may_tell_apart(name: str, records: Sequence[Record]) -> bool:
+    """An id with a vague name must cover more than an exchange."""
+    is_explicit = INTERVIEW.fullmatch(name) or PERSON.fullmatch(name)
+    if not (is_explicit or name == "id" or name.endswith("_id")):
+        return False
+    uses = Counter(filter(None, (_cell(record.get(name)) for record in records)))
+    return len(uses) > 1 and bool(is_explicit or max(uses.values()) > 3)
+
+
+def are_several_interviews(items: Iterable[object]) -> bool:
+    """Whether the records' ids would split a file of them."""
+    records = [fields_of(item) for item in items if isinstance(item, Mapping)]
+    ids = [name for name in set().union(*records) if _may_tell_apart(name, records)]
+    if not ids:
+        return False
+    kept = {*ids, *SPEAKER_KEYS, *TEXT_KEYS, "type"}
+    records = [{name: value for name, value in record.items() if name in kept} for record in records]
+    return need_a_table(records) and len({id for id, _ in table_from(records).rows}) > 1
