@@ -457,3 +457,12 @@ def test_a_programs_line_above_an_interview_is_dropped_unless_it_is_speech():
 )
 def test_a_programs_label_is_a_heading_where_nobody_else_has_one(text):
     assert [turn.text for turn in as_transcript(text).turns] == [text]
+
+
+@pytest.mark.parametrize("wrapping", ["{}", "```\n{}\n```\n"])
+def test_only_json_loses_the_comments_above_it(wrapping, save):
+    text = "// I feel hopeless.\n// I cannot sleep.\nNothing helps."
+    for given in (str, save):
+        assert heard(as_transcript(given(wrapping.format(text)))) == [("participant", words(text))]
+        for name in ("expected.json", "plain.txt", "table.csv"):
+            assert heard(as_transcript(given(wrapping.format(f"// exported\n{sample(name)}")))) == EXPECTED

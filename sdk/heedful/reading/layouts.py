@@ -28,6 +28,7 @@ _MARKS: tuple[tuple[re.Pattern[str], Layout], ...] = (
 _UNSUPPORTED = re.compile(r"\s{0,99}(?:%PDF-|\{\\rtf|<\?xml|<!doctype|<html|\[Script Info\])", re.I)
 _CONTROL = re.compile("[\x00-\x08\x0e-\x14\x16-\x19\ufffd]")
 _FENCE_OR_COMMENTS = re.compile(r"\s{0,99}(?:(?:```\w{0,9}|//.{0,300})[ \t]{0,9}\n){1,9}")
+_FENCE = re.compile(r"\s{0,99}```\w{0,9}[ \t]{0,9}\n")
 SNIFFED = 4000
 
 
@@ -51,7 +52,10 @@ def with_line_feeds(text: str) -> str:
 
 
 def unwrapped(text: str) -> str:
-    """Without a Markdown fence around it or comments above it."""
-    if opening := _FENCE_OR_COMMENTS.match(text):
+    """Without a Markdown fence around it or, if it is JSON, comments above it."""
+    opening = _FENCE_OR_COMMENTS.match(text)
+    if opening and not JSON_START.match(text, opening.end()):
+        opening = _FENCE.match(text)
+    if opening:
         return text[opening.end() :].rstrip().removesuffix("```")
     return text
