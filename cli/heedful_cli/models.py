@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
+from heedful_cli.leaving import refuse
 from heedful_cli.options import Model
+from heedful_runtime.errors import ModelError
 
 
 def models(
@@ -14,7 +16,10 @@ def models(
     import heedful_zoo
 
     if card:
-        typer.echo(heedful_zoo.load(card).card)
+        try:
+            typer.echo(heedful_zoo.load(card).card)
+        except ModelError as error:
+            refuse(error)
         return
     typer.echo(f"{'name':<15}{'architecture':<18}{'MB':>5}  {'licence':<14}hash")
     for bundle in map(heedful_zoo.load, heedful_zoo.names()):
