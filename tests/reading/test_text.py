@@ -309,10 +309,11 @@ def test_marks_are_not_words():
     assert transcript.turns[1].text == "I am so tired (of it) & sleep <3 hours [I mean it]"
 
 
-def test_tool_output_in_a_text_log_is_dropped():
+@pytest.mark.parametrize("assistant", ["Assistant", "Claude"])
+def test_tool_output_in_a_text_log_is_dropped(assistant):
     tool = 'System: Be brief.\nTool: {\n  "mood": "hopeless"\n}\nAssistant: And how'
     text = written("{name}: {text}\n", ("Assistant", "User")).replace("Assistant: And how", tool)
-    assert heard(as_transcript(text)) == EXPECTED
+    assert heard(as_transcript(text.replace("Assistant:", f"{assistant}:"))) == EXPECTED
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ RELATIONS = word_set(
 )
 _MACHINE = word_set("system developer tool function ipython observation")
 _MACHINE_OUTPUT = word_set("call calls result results output response message prompt use")
-_CHAT = word_set("user human you assistant agent ai bot chatbot model gpt chatgpt")
+_CHAT = word_set("user human you assistant agent ai bot chatbot model gpt chatgpt claude gemini copilot")
 _UNNAMED = re.compile(r"(?:unknown|unidentified)(?: speaker)?|speaker unknown|none|null|nan|n a|na|uu|")
 _NUMBERED = re.compile(r"(?:speaker|spk|spkr|channel|ch|voice|person|guest|[a-z]) ?(?:\d{1,4}|\b[a-z])")
 _ASIDE = re.compile(
