@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
@@ -170,7 +170,7 @@ def _follows_speaker(rows: Rows, column: int, columns: Columns, has_other_id: bo
 
 def _numbers_exchanges(rows: Rows, column: int, columns: Columns) -> bool:
     """Whether no id covers more than a greeting, a message and its reply. A request may hold an interview."""
-    ids = accumulate(_values(rows, column), lambda above, id: id or above)
+    ids: Iterable[str] = accumulate(_values(rows, column), lambda above, id: id or above)
     if columns.speaker is None:
         return columns.prompt is not None and max(Counter(ids).values()) == 1
     said = zip(ids, _values(rows, columns.speaker), strict=True)
