@@ -74,6 +74,13 @@ print(os.environ["ORT_DISABLE_TELEMETRY"], *heavy & set(sys.modules))
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc, where not even root can write")
+def test_with_a_read_only_home():
+    places = dict.fromkeys(["HOME", "TMPDIR", "XDG_CACHE_HOME"], "/proc")
+    said = python(f"import heedful; print(heedful.score({LOW}).model_dump_json())", env=places, cwd="/proc")
+    assert heedful.Result.model_validate_json(said) == heedful.score(LOW)
+
+
 def test_help_loads_no_model():
     code = "import sys, heedful_cli\nheedful_cli.app(['--help'], standalone_mode=False)\n"
     assert python(code + "print({'onnxruntime', 'tokenizers', 'numpy'} & set(sys.modules))").endswith(
