@@ -1,46 +1,24 @@
 """A model as a folder: a manifest, a card, and parts that are named by their hashes."""
 
 import hashlib
-import io
 import json
 import re
 import shutil
 import uuid
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from pydantic import ValidationError
 
 from heedful_runtime.errors import InputError, ModelError
 from heedful_runtime.manifest import FORMAT_VERSION, Manifest
+from heedful_runtime.parts import Parts
 
 MANIFEST = "manifest.json"
 CARD = "card.md"
 _PART_NAME = re.compile(r'"([a-z]+-[0-9a-f]{64}\.[a-z]+)"')
-
-
-class Parts(dict[str, bytes]):
-    """A bundle's files, by name."""
-
-    def add(self, kind: str, content: bytes) -> str:
-        """Store `content` as a `kind` such as "head.onnx", and return its name for the manifest."""
-        stem, suffix = kind.split(".")
-        name = f"{stem}-{hashlib.sha256(content).hexdigest()}.{suffix}"
-        self[name] = content
-        return name
-
-    def add_arrays(self, kind: str, arrays: Mapping[str, Any]) -> str:
-        buffer = io.BytesIO()
-        np.savez(buffer, **arrays)
-        return self.add(f"{kind}.npz", buffer.getvalue())
-
-    def arrays(self, name: str) -> dict[str, NDArray[Any]]:
-        return dict(np.load(io.BytesIO(self[name]), allow_pickle=False))
 
 
 @dataclass(frozen=True)

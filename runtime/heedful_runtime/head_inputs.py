@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from heedful_runtime.bundle import Parts
 from heedful_runtime.features import Features
 from heedful_runtime.graph_runner import Floats
 from heedful_runtime.keywords import KeywordGraph, Topics, cross_edges, keyword_graphs
 from heedful_runtime.manifest import GraphSpec
+from heedful_runtime.parts import Parts
 from heedful_runtime.similarity import similarity_graph
 
 # Attention and edges stay inside windows of this many rows, so that work is linear in an interview's length.

@@ -10,7 +10,7 @@ from heedful_runtime.transcript import Frozen, Turn
 FORMAT_VERSION = 1
 
 # A file of the bundle, named by its kind and its SHA-256.
-Part = Annotated[str, Field(pattern=r"^[a-z]+-[0-9a-f]{64}\.[a-z]+$")]
+Part = Annotated[str, Field(pattern=r"^[a-z]+-[0-9a-f]{64}\.(json|npy|onnx)$")]
 
 
 class EncoderSpec(Frozen):

@@ -75,7 +75,8 @@ def laid_out(texts: Sequence[Ids]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     for text in texts:
         ids += (0, *text, 0)
         lengths.append(len(text) + 2)
-    return np.array([*ids, 0], np.intp), np.array(lengths, np.intp)
+    ids.append(0)
+    return np.fromiter(ids, np.intp, len(ids)), np.array(lengths, np.intp)
 
 
 def readings_of(passages: Sequence[Passage], tokenize: Tokenizer) -> list[Reading]:

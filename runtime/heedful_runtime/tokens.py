@@ -18,7 +18,7 @@ class Tokenizer:
     def __init__(self, definition: bytes) -> None:
         import tokenizers
 
-        tokenizer = tokenizers.Tokenizer.from_str(definition.decode())
+        tokenizer: Any = tokenizers.Tokenizer.from_str(definition.decode())
         is_old = not hasattr(tokenizer, "compile")
         self._encode = (tokenizer if is_old else tokenizer.compile()).encode
         # 0.23 is ten times slower, so it is spared the words that are one token of a BERT vocabulary.

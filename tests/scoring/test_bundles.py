@@ -11,6 +11,9 @@ import heedful_zoo
 from heedful.check import check_device
 from heedful_runtime.bundle import Bundle
 from heedful_runtime.manifest import Manifest
+from heedful_runtime.parts import Parts
+
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "bundle-1"
 
 
 def test_a_copied_bundle_gives_the_same_result(folder):
@@ -93,6 +96,12 @@ def test_the_zoo_keeps_its_sizes_and_shares_one_screen():
 
 
 def test_a_manifest_of_format_1_opens_whole():
-    stored = json.loads((Path(__file__).parents[1] / "fixtures" / "bundle-1" / "manifest.json").read_bytes())
+    stored = json.loads((FORMAT_1 / "manifest.json").read_bytes())
     opened = Manifest.model_validate(stored["manifest"])
     assert opened.model_dump(mode="json", exclude_unset=True) == stored["manifest"]
+
+
+def test_arrays_of_format_1_open_whole():
+    parts = Parts(stored=(FORMAT_1 / "arrays.npy").read_bytes())
+    arrays = {name: array.tolist() for name, array in parts.arrays("stored").items()}
+    assert arrays == {"codes": [1, 2, 3], "weight": [[0.5, -1]], "words": ["low", "é"]}

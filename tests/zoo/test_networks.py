@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 import torch
 
+from heedful_export.zoo.narrowing import narrowed
 from heedful_export.zoo.scout_training import ScoutNet
 from heedful_export.zoo.student import Shape, Student
 from heedful_export.zoo.student_export import export_student
-from heedful_runtime.bundle import Parts
 from heedful_runtime.encoder import Encoder, Reading
 from heedful_runtime.graph_runner import GraphRunner
 from heedful_runtime.manifest import EncoderSpec
+from heedful_runtime.parts import Parts
 from heedful_runtime.scout import Scout
 from heedful_runtime.tokens import TokenTable
 
@@ -36,13 +37,24 @@ def test_the_students_graph_gives_torchs_vectors(sample, tolerance):
     np.testing.assert_allclose(encoder.embed(READINGS), student.embed(READINGS), atol=tolerance)
 
 
+def test_narrowing_drops_the_heads_and_units_that_do_nothing():
+    torch.manual_seed(0)
+    student = Student(SPEC, TABLE, [Shape(12, 64)])
+    with torch.no_grad():
+        student.layers[0].mix.weight[:, :32] = 0
+        student.layers[0].contract.weight[:, :48] = 0
+    narrow = narrowed(student, [Shape(4, 16)], READINGS * 50)
+    assert (narrow.layers[0].query.out_features, narrow.layers[0].expand.out_features) == (16, 16)
+    np.testing.assert_allclose(narrow.embed(READINGS), student.embed(READINGS), atol=0.01)
+
+
 def test_the_scout_gives_torchs_log_odds_whatever_its_neighbours():
     torch.manual_seed(0)
     net, parts = ScoutNet(TABLE).eval(), Parts()
     weights, mixer = net.exported(parts)
     scout = Scout(None, parts.arrays(weights), GraphRunner(parts[mixer]))
     together = scout.judge(READINGS)
-    np.testing.assert_allclose(together, net(READINGS).detach(), atol=3e-3)
+    np.testing.assert_allclose(together, net(READINGS).detach(), atol=2e-3)
     np.testing.assert_allclose(together, np.concatenate([scout.judge([one]) for one in READINGS]), atol=1e-6)
 
 

@@ -5,17 +5,20 @@ from pathlib import Path
 from heedful_export.zoo import forms
 from heedful_export.zoo.frames import framed_lines
 from heedful_export.zoo.replies import crossed
-from heedful_export.zoo.written import Written
+from heedful_export.zoo.written import Written, rows_of
 from heedful_runtime.words import plain, words_in
 
 ZOO = Path(__file__).parents[2] / "model-zoo"
-WRITTEN = Written.load(ZOO / "training-text")
+TEXT = ZOO / "training-text"
+WRITTEN = Written.load(TEXT)
+REVISED = WRITTEN.with_revision(TEXT, "safety-revision").with_revision(TEXT, "safety-screen")
 
 
 def test_no_hard_case_is_in_the_training_text():
-    trained = {plain(words_in(line.answer)) for line in WRITTEN.all_lines}
+    trained = {plain(words_in(line.answer)) for line in REVISED.all_lines}
     cases = [json.loads(line) for line in (ZOO / "behaviour.jsonl").read_bytes().splitlines()]
     answers = {plain(words_in(turn["text"])) for case in cases for turn in case["turns"]}
+    answers |= {plain(words_in(row[-1])) for row in rows_of(ZOO, "safety-cases")}
     assert not {answer for answer in answers & trained if len(answer.split()) > 9}
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 from heedful_export.encoders.word_vectors import distilled, from_text_file
-from heedful_runtime.bundle import Bundle, Parts
+from heedful_runtime.bundle import Bundle
 from heedful_runtime.errors import InputError
+from heedful_runtime.parts import Parts
 
 BUNDLED = "permissive"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"

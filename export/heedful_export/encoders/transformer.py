@@ -14,11 +14,11 @@ from transformers import AutoModel, AutoTokenizer
 from transformers.utils import cached_file
 
 from heedful_export.onnx_export import to_onnx
-from heedful_runtime.bundle import Parts
 from heedful_runtime.encoder import Encoder, Reading, framed
 from heedful_runtime.errors import InputError, ModelError
 from heedful_runtime.graph_runner import GraphRunner
 from heedful_runtime.manifest import EncoderSpec
+from heedful_runtime.parts import Parts
 from heedful_runtime.tokens import Tokenizer, TokenTable
 
 _MOST_TOKENS = 512

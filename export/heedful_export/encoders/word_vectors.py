@@ -11,11 +11,11 @@ import torch
 
 from heedful_export.progress import progress
 from heedful_export.torch_setup import device
-from heedful_runtime.bundle import Parts
 from heedful_runtime.encoder import Reading
 from heedful_runtime.errors import InputError
 from heedful_runtime.graph_runner import Floats
 from heedful_runtime.manifest import EncoderSpec
+from heedful_runtime.parts import Parts
 from heedful_runtime.words import WORD
 
 if TYPE_CHECKING:

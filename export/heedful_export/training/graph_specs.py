@@ -11,13 +11,13 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 
 from heedful_export.corpus.common_words import common_words
 from heedful_export.heads.settings import Settings
-from heedful_runtime.bundle import Parts
 from heedful_runtime.errors import InputError
 from heedful_runtime.features import Features
 from heedful_runtime.graph_runner import Floats
 from heedful_runtime.head_inputs import WINDOW
 from heedful_runtime.keywords import view_texts
 from heedful_runtime.manifest import GraphSpec
+from heedful_runtime.parts import Parts
 from heedful_runtime.similarity import interleaved, unit
 
 _MOST_WORDS = 5000

@@ -14,10 +14,11 @@ from heedful_export.onnx_export import to_onnx
 from heedful_export.torch_setup import device, seeded
 from heedful_export.training.graph_specs import fit_graph
 from heedful_export.training.trainer import Epoch, Group, Task, optimise
-from heedful_runtime.bundle import Bundle, Parts
+from heedful_runtime.bundle import Bundle
 from heedful_runtime.features import Features
 from heedful_runtime.graph_runner import Floats
 from heedful_runtime.head_inputs import WINDOW, Arrays, HeadInputs, stacked
+from heedful_runtime.parts import Parts
 
 _SCORED_TOGETHER = 16
 

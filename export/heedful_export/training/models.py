@@ -14,9 +14,10 @@ from heedful_export.training.head_fitting import FittedHead, fit_head
 from heedful_export.training.options import Options
 from heedful_export.training.prompt_search import predictive_prompts
 from heedful_export.training.samples import Cache, Sample
-from heedful_runtime.bundle import Bundle, Parts
+from heedful_runtime.bundle import Bundle
 from heedful_runtime.errors import InputError
 from heedful_runtime.features import prompt_hash
+from heedful_runtime.parts import Parts
 from heedful_runtime.transcript import Interview
 
 DENSITIES = (0.15, 0.05, 0.4)

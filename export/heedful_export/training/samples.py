@@ -1,6 +1,6 @@
 """Interviews with their features, and the cache that spares embedding anything twice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -31,6 +31,13 @@ class Sample:
 
     interviews: list[Interview]
     features: list[Features]
+
+    @classmethod
+    def of(
+        cls, interviews: Sequence[Interview], read: Callable[[tuple[Turn, ...]], Features | None]
+    ) -> "Sample":
+        found = [(interview, features) for interview in interviews if (features := read(interview.turns))]
+        return cls([interview for interview, _ in found], [features for _, features in found])
 
     @property
     def people(self) -> list[str]:
@@ -70,8 +77,7 @@ class Cache:
             pipeline = pipeline_of(bundle)
             for turns in progress(unread, description="Embedding"):
                 known[turns] = pipeline.features(turns, self.memo)
-        read = [(interview, found) for interview in interviews if (found := known[interview.turns])]
-        return Sample([interview for interview, _ in read], [features for _, features in read])
+        return Sample.of(interviews, known.__getitem__)
 
 
 def pipeline_of(bundle: Bundle) -> Pipeline:

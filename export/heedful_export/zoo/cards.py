@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from heedful_export.evaluation import Measurement, card
 from heedful_export.evaluation.tables import Table
-from heedful_export.zoo.behaviour import Case, behaviour_of
+from heedful_export.zoo.behaviour import Case, behaviour_of, safety_of
 from heedful_export.zoo.crossing import FOLDS
 from heedful_export.zoo.encoder_parity import Parity
 from heedful_export.zoo.recipes import Recipe
@@ -95,17 +95,21 @@ def _flags(pipeline: Pipeline, workshop: Workshop) -> str:
     return (
         f"The screen flags {flagged[0]} of the {totals[0]} people who score under 10, and {flagged[1]} of "
         f"the {totals[1]} who score 10 or more. The corpus has no labels for self-harm, so how many "
-        "disclosures it misses is unknown."
+        "real disclosures it misses is unknown.\n\nThe exchanges below are model-written and "
+        "model-labelled, so they flatter it. It was not trained on them, but half of them guided its design."
+        f"\n\n{_passes(safety_of(pipeline, workshop.zoo))}"
     )
+
+
+def _passes(cases: Sequence[Case]) -> str:
+    totals, passed = Counter(case.kind for case in cases), Counter(case.kind for case in cases if case.passed)
+    rows = ((kind, f"{passed[kind]} of {total}") for kind, total in totals.items())
+    return Table.of("", ("Kind", "Passed"), rows).markdown()
 
 
 def _hard_cases(cases: Sequence[Case]) -> str:
-    totals, passed = Counter(case.kind for case in cases), Counter(case.kind for case in cases if case.passed)
-    table = Table.of(
-        "", ("Kind", "Passed"), ((kind, f"{passed[kind]} of {total}") for kind, total in totals.items())
-    )
     return (
-        f"It passes {passed.total()} of {len(cases)} invented interviews that it was not trained on. They "
-        "are model-written and model-labelled: a check for known kinds of mistake, not evidence of "
-        f"accuracy.\n\n{table.markdown()}"
+        f"It passes {sum(case.passed for case in cases)} of {len(cases)} invented interviews that it was "
+        "not trained on. They are model-written and model-labelled: a check for known kinds of mistake, "
+        f"not evidence of accuracy.\n\n{_passes(cases)}"
     )

@@ -12,12 +12,16 @@ from tqdm import tqdm
 from heedful_export.zoo.lesson import Lesson, tokenized
 from heedful_export.zoo.student import Student, batches
 from heedful_export.zoo.teacher import Teachers
+from heedful_runtime.encoder import Reading
 from heedful_runtime.tokens import Tokenizer
 
 SCORE, RELEVANT, EMPHASIS, HARM = range(4)
 SCORE_CENTRE, SCORE_UNIT = 10.0, 6.0
 _IMITATION = 2.0
 _HARM_TARGETS = (0.005, 0.97)  # short of certainty, which would be memorised
+
+# What to read, and the summed loss of the vectors of some rows of it.
+Epoch = tuple[list[Reading], Callable[[Tensor, list[int]], Tensor]]
 
 
 class Pupil(nn.Module):
@@ -54,7 +58,22 @@ def teach(
     rate: float,
     seed: int,
 ) -> None:
-    """Each epoch is a fresh `draw`. The rate warms up, then falls to zero."""
+    """Each epoch is a fresh `draw`."""
+
+    def epoch(rng: random.Random) -> Epoch:
+        lessons = draw(rng)
+        labels, gists = _labels(lessons), _gists(lessons, teacher)
+        return tokenized(lessons, tokenize), lambda vectors, rows: pupil.loss(
+            vectors, labels[rows], gists[rows]
+        )
+
+    optimise(pupil, epoch, epochs, rate, seed)
+
+
+def optimise(
+    pupil: Pupil, draw: Callable[[random.Random], Epoch], epochs: int, rate: float, seed: int
+) -> None:
+    """The rate warms up, then falls to zero."""
     rng = random.Random(seed)
     torch.manual_seed(seed)
     groups = [
@@ -64,8 +83,7 @@ def teach(
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     pupil.train()
     for epoch in range(epochs):
-        lessons = draw(rng)
-        readings, labels, gists = tokenized(lessons, tokenize), _labels(lessons), _gists(lessons, teacher)
+        readings, loss = draw(rng)
         order = list(batches(readings))
         rng.shuffle(order)
         for step, rows in enumerate(tqdm(order, desc=f"student {epoch + 1}/{epochs}", disable=None)):
@@ -74,7 +92,7 @@ def teach(
                 group["lr"] = group["peak"] * min(done / 0.06, (1 - done) / 0.94)
             with torch.autocast("cpu", torch.bfloat16):
                 vectors = pupil.student([readings[row] for row in rows])
-            torch.autograd.backward(pupil.loss(vectors.float(), labels[rows], gists[rows]) / 32)
+            torch.autograd.backward(loss(vectors.float(), rows) / 32)
             if step % 2:  # two lengths in each step
                 nn.utils.clip_grad_norm_(pupil.parameters(), 2.0)
                 optimiser.step()

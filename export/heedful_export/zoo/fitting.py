@@ -45,25 +45,27 @@ class Fitter:
         self._samples: dict[str, Sample] = {}
 
     def fit(self, recipe: Recipe) -> Fitted:
-        layers = "permissive" if recipe.layers == "fine-tuned" else recipe.layers
-        pupil, base = self._base(layers)
+        pupil, base, head = self._trained(recipe)
         if recipe.topic_floor and (relevance := base.manifest.relevance):
             base = base.changed(relevance=relevance.model_copy(update={"topic_floor": recipe.topic_floor}))
+        return Fitted(head.attach(base), head, pupil)
+
+    def _trained(self, recipe: Recipe) -> tuple[Pupil | None, Bundle, FittedHead]:
+        layers = "permissive" if recipe.layers == "fine-tuned" else recipe.layers
+        pupil, base = self._base(layers)
         if pupil and recipe.settings is None:
-            head = _readout_head(pupil, base)
-            return Fitted(head.attach(base), head, pupil)
+            return pupil, base, _readout_head(pupil, base)
         if layers not in self._samples:
             self._samples[layers] = _sample(base, self._interviews())
         sample = self._samples[layers]
         settings = settings_for(recipe.arch, seed=self._workshop.seed, **recipe.settings or {})
         if pupil and recipe.layers == "fine-tuned":
             pupil, head = self._fine_tuned(pupil, sample, settings)
-            base = self._workshop.bundle(pupil)
-        else:
-            head = fit_head(
-                recipe.arch, sample.features, sample.targets(soft=True), settings, people=sample.people
-            )
-        return Fitted(head.attach(base), head, pupil)
+            return pupil, self._workshop.bundle(pupil), head
+        head = fit_head(
+            recipe.arch, sample.features, sample.targets(soft=True), settings, people=sample.people
+        )
+        return pupil, base, head
 
     def _base(self, layers: str) -> tuple[Pupil | None, Bundle]:
         if layers not in self._bases:
@@ -91,10 +93,7 @@ class Fitter:
 
 def _sample(bundle: Bundle, interviews: Sequence[Interview]) -> Sample:
     pipeline, memo = Pipeline(bundle), Memo()
-    read = [
-        (interview, found) for interview in interviews if (found := pipeline.features(interview.turns, memo))
-    ]
-    return Sample([interview for interview, _ in read], [features for _, features in read])
+    return Sample.of(interviews, lambda turns: pipeline.features(turns, memo))
 
 
 @torch.no_grad()

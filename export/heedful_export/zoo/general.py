@@ -10,7 +10,7 @@ from heedful_export.zoo.corpora import Corpora
 from heedful_export.zoo.distil import Pupil, teach
 from heedful_export.zoo.lesson import Lesson, tokenized
 from heedful_export.zoo.narrowing import from_minilm, narrowed
-from heedful_export.zoo.student import WIDE, Student
+from heedful_export.zoo.student import WIDE
 from heedful_export.zoo.teacher import Teachers
 from heedful_runtime.manifest import EncoderSpec
 from heedful_runtime.passages import passages_of
@@ -22,19 +22,13 @@ _RATE = 4e-4
 
 
 def general_pupil(
-    spec: EncoderSpec, table: TokenTable, tokenize: Tokenizer, corpora: Corpora, cache: Path, seed: int
+    spec: EncoderSpec, table: TokenTable, tokenize: Tokenizer, corpora: Corpora, teachers: Teachers, seed: int
 ) -> Pupil:
-    path = cache / f"general-{seed}.pt"
-    if path.exists():
-        pupil = Pupil(Student(spec, table))
-        pupil.load_state_dict(torch.load(path))
-        return pupil
     lessons = _imitations(corpora.journals + corpora.other_talk)
     torch.manual_seed(seed)
     sample = tokenized(random.Random(seed).sample(lessons, min(len(lessons), 2000)), tokenize)
     pupil = Pupil(narrowed(from_minilm(spec, table), WIDE, sample))
-    teach(pupil, lambda _: lessons, teachers_of(corpora, cache), tokenize, _EPOCHS, _RATE, seed)
-    torch.save(pupil.state_dict(), path)
+    teach(pupil, lambda _: lessons, teachers, tokenize, _EPOCHS, _RATE, seed)
     return pupil
 
 

@@ -1,9 +1,8 @@
-"""Writes ONNX graphs node by node, for the int8 operators that torch's exporter lacks."""
+"""Writes ONNX graphs node by node, to get faster ones than torch's exporter gives."""
 
 from typing import Any, cast
 
 import numpy as np
-import torch
 from onnx import helper, numpy_helper
 from torch import Tensor
 
@@ -29,12 +28,6 @@ class GraphWriter:
         array = value.detach().numpy() if isinstance(value, Tensor) else np.asarray(value)
         self._constants.append(numpy_helper.from_array(array, f"c{len(self._constants)}"))
         return f"c{len(self._constants) - 1}"
-
-    def int8_linear(self, codes: str, step: Any, zero: Any, weight: Tensor, bias: Tensor, top: int) -> str:
-        """A linear layer on `(codes - zero) * step`, with each output's weights rounded to within ±`top`."""
-        steps = weight.abs().amax(1) / top
-        rounded = (weight / steps[:, None]).round().to(torch.int8).T
-        return self.op("MatMulIntegerToFloat", codes, rounded, step, steps, zero, "", bias, domain=CONTRIB)
 
     def written(self, name: str, inputs: dict[str, Port], output: str, port: Port) -> bytes:
         """The graph, with its last node as `output`."""

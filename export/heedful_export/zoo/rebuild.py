@@ -16,9 +16,10 @@ from heedful_export.zoo.encoder_parity import Parity, check_encoder
 from heedful_export.zoo.fitting import Fitted, Fitter
 from heedful_export.zoo.recipes import RECIPES
 from heedful_export.zoo.workshop import Workshop
-from heedful_runtime.bundle import Bundle, Parts
+from heedful_runtime.bundle import Bundle
 from heedful_runtime.errors import InputError
 from heedful_runtime.manifest import Calibration, Lengths, PhqScale
+from heedful_runtime.parts import Parts
 from heedful_runtime.pipeline import Pipeline
 
 # For a model with no questionnaire scores to calibrate on: its estimate is taken to err by 5 points, and

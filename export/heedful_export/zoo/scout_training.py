@@ -1,6 +1,5 @@
 """Trains the runtime's scout. Its token features are a function of the frozen table, folded in at the end."""
 
-import io
 import random
 from collections.abc import Callable, Sequence
 from typing import Any, cast
@@ -13,13 +12,13 @@ from torch.nn import functional
 
 from heedful_export.zoo.graph_writer import GraphWriter
 from heedful_export.zoo.lesson import Lesson, tokenized
-from heedful_runtime.bundle import Parts
 from heedful_runtime.encoder import Reading
+from heedful_runtime.parts import Parts
 from heedful_runtime.scout import EMPHASIS, FIRST_SYMPTOM, FOREIGN, HARM, RELEVANT, SYMPTOMS, laid_out
 from heedful_runtime.tokens import Tokenizer, TokenTable
 
 _FEATURES, _HIDDEN = 40, 64
-_TOP_CODE = 63  # six bits are enough, and compress well
+_TOP_CODE = 63
 _NEIGHBOURS = ((0, -2), (1, -1), (2, 2**62))
 _OUTPUTS = FIRST_SYMPTOM + len(SYMPTOMS)
 _EPOCHS, _BATCH, _RATE = 10, 256, 5e-3
@@ -36,15 +35,12 @@ class Mixer(nn.Module):
         return torch.relu(x[1:-1] + self.mix(torch.cat([x[:-2], x[1:-1], x[2:]], 1)))
 
     def exported(self, steps: Tensor) -> bytes:
-        """The same in int8, on features that are `codes * steps`. Six-bit codes cannot saturate a sum."""
+        """The same as one matrix product, on features that are `codes * steps`."""
         graph = GraphWriter()
         shifted = [graph.op("Slice", "codes", [start], [end], [0]) for start, end in _NEIGHBOURS]
         weight = self.mix.weight + functional.pad(torch.eye(_FEATURES), (_FEATURES, _FEATURES))
-        codes = graph.op("Concat", *shifted, axis=1)
-        mixed = graph.int8_linear(
-            codes, np.float32(1), np.uint8(0), weight * steps.repeat(3), self.mix.bias, 127
-        )
-        graph.op("Relu", mixed)
+        codes = graph.op("Cast", graph.op("Concat", *shifted, axis=1), to=TensorProto.FLOAT)
+        graph.op("Relu", graph.op("Gemm", codes, weight * steps.repeat(3), self.mix.bias, transB=1))
         return graph.written(
             "mixer",
             {"codes": (TensorProto.UINT8, ["padded", _FEATURES])},
@@ -87,8 +83,7 @@ class ScoutNet(nn.Module):
             "output_bias": self.output.bias,
         }
         arrays: dict[str, Any] = {name: weight.detach().numpy() for name, weight in weights.items()}
-        np.savez_compressed(buffer := io.BytesIO(), **arrays)
-        return parts.add("scout.npz", buffer.getvalue()), parts.add("mixer.onnx", self.mixer.exported(steps))
+        return parts.add_arrays("scout", arrays), parts.add("mixer.onnx", self.mixer.exported(steps))
 
 
 def train_scout(

@@ -17,49 +17,68 @@ _WEIGHT_LIMIT = 63
 _Ranges = dict[nn.Linear, tuple[Tensor, Tensor]]
 
 
-class _StudentWriter(GraphWriter):
-    def __init__(self, ranges: _Ranges | None) -> None:
-        super().__init__()
-        self._ranges = ranges
-
+class _Fp32Writer(GraphWriter):
     def norm(self, x: str, norm: nn.LayerNorm) -> str:
         return self.op("LayerNormalization", x, norm.weight, norm.bias, epsilon=NORM_EPSILON)
 
-    def linears(self, x: str, *linears: nn.Linear, limit: float | None = None) -> list[str]:
-        """Layers that share the input `x`, which is first cut off at `limit`."""
-        if self._ranges is None:
-            x = self.op("Min", x, np.float32(limit)) if limit else x
-            return [self.op("Add", self.op("MatMul", x, linear.weight.T), linear.bias) for linear in linears]
+    def linear(self, x: str, linear: nn.Linear, limit: float | None = None) -> str:
+        """`x` is first cut off at `limit`."""
+        x = self.op("Min", x, np.float32(limit)) if limit else x
+        return self.op("Add", self.op("MatMul", x, linear.weight.T), linear.bias)
+
+    def attention(self, x: str, layer: Layer) -> str:
+        projected = [self.linear(x, each) for each in (layer.query, layer.key, layer.value)]
+        return self.op("MultiHeadAttention", *projected, num_heads=layer.heads, domain=CONTRIB)
+
+    def after_attention(self, x: str, gathered: str, layer: Layer) -> str:
+        x = self.norm(self.op("Add", x, self.linear(gathered, layer.mix)), layer.first_norm)
+        units = self.op("Gelu", self.linear(x, layer.expand), domain=CONTRIB)
+        return self.norm(self.op("Add", x, self.linear(units, layer.contract, UNIT_LIMIT)), layer.second_norm)
+
+
+class _Int8Writer(_Fp32Writer):
+    def __init__(self, ranges: _Ranges) -> None:
+        super().__init__()
+        self._ranges = ranges
+
+    def linear(self, x: str, linear: nn.Linear, limit: float | None = None) -> str:
+        codes, step, zero, weight, steps = self._quantised(x, [linear], limit)
+        return self.op(
+            "MatMulIntegerToFloat", codes, weight, step, steps, zero, "", linear.bias, domain=CONTRIB
+        )
+
+    def attention(self, x: str, layer: Layer) -> str:
+        linears = [layer.query, layer.key, layer.value]
+        codes, step, zero, weight, steps = self._quantised(x, linears)
+        bias = torch.cat([linear.bias for linear in linears])
+        return self.op(
+            "QAttention", codes, weight, bias, step, steps, "", zero, num_heads=layer.heads, domain=CONTRIB
+        )
+
+    def _quantised(
+        self, x: str, linears: list[nn.Linear], limit: float | None = None
+    ) -> tuple[str, Tensor, Tensor, Tensor, Tensor]:
+        """The codes of `x` with their step and zero, then the layers' weights with a step for each output."""
         low, high = self._ranges[linears[0]]
+        weight = torch.cat([linear.weight for linear in linears])
         if limit:  # the codes saturate there
             smoothing, high = torch.ones_like(low), torch.tensor(limit)
         else:  # move most of each channel's range into the weights (SmoothQuant, Xiao et al. 2023)
-            reach = torch.cat([linear.weight for linear in linears]).abs().amax(0)
-            smoothing = ((high - low) ** 0.75 / reach**0.25).clamp(min=1e-4)
+            smoothing = ((high - low) ** 0.75 / weight.abs().amax(0) ** 0.25).clamp(min=1e-4)
             x = self.op("Mul", x, 1 / smoothing)
         least, most = (low / smoothing).min().clamp(max=0), (high / smoothing).max()
         step = (most - least) / 255
         zero = (-least / step).round().to(torch.uint8)
-        codes = self.op("QuantizeLinear", x, step, zero)
-        return [
-            self.int8_linear(codes, step, zero, linear.weight * smoothing, linear.bias, _WEIGHT_LIMIT)
-            for linear in linears
-        ]
-
-    def layer(self, x: str, layer: Layer) -> str:
-        projected = self.linears(x, layer.query, layer.key, layer.value)
-        attended = self.op("MultiHeadAttention", *projected, num_heads=layer.heads, domain=CONTRIB)
-        x = self.norm(self.op("Add", x, *self.linears(attended, layer.mix)), layer.first_norm)
-        units = self.op("Gelu", *self.linears(x, layer.expand), domain=CONTRIB)
-        return self.norm(
-            self.op("Add", x, *self.linears(units, layer.contract, limit=UNIT_LIMIT)), layer.second_norm
-        )
+        weight = weight * smoothing
+        steps = weight.abs().amax(1) / _WEIGHT_LIMIT
+        rounded = (weight / steps[:, None]).round().to(torch.int8).T
+        return self.op("QuantizeLinear", x, step, zero), step, zero, rounded, steps
 
 
 @torch.no_grad()
 def export_student(student: Student, sample: Sequence[Reading] | None = None) -> bytes:
     """In int8 if there is a `sample` to measure the activations on, else in fp32."""
-    graph = _StudentWriter(None if sample is None else _ranges(student, sample))
+    graph = _Fp32Writer() if sample is None else _Int8Writer(_ranges(student, sample))
     zero, width = np.array([0], np.int64), student.table.width
     length = graph.op("Shape", "tokens", end=1)
     place = graph.op("Slice", np.arange(student.spec.max_tokens, dtype=np.int64)[:, None], zero, length)
@@ -67,10 +86,12 @@ def export_student(student: Student, sample: Sequence[Reading] | None = None) ->
     x = graph.op("Add", "tokens", graph.op("Slice", student.positions, zero, length))
     x = graph.op("Add", x, graph.op("Mul", in_question, student.question_mark))
     x = graph.norm(graph.op("Unsqueeze", x, zero), student.norm)
-    for layer in student.layers:
-        x = graph.layer(x, cast(Layer, layer))
-    answer = graph.op("Slice", graph.op("Squeeze", x, zero), "asked", length)
-    graph.op("ReduceMean", answer, axes=[0], keepdims=0)
+    for layer in cast(Sequence[Layer], student.layers):
+        gathered = graph.attention(x, layer)
+        if layer is student.layers[-1]:  # nothing reads the question's states after this
+            x, gathered = (graph.op("Slice", each, "asked", length, [1]) for each in (x, gathered))
+        x = graph.after_attention(x, gathered, layer)
+    graph.op("ReduceMean", x, axes=[0, 1], keepdims=0)
     inputs: dict[str, Port] = {
         "tokens": (TensorProto.FLOAT, ["length", width]),
         "asked": (TensorProto.INT64, [1]),

@@ -6,8 +6,8 @@ import numpy as np
 from transformers import AutoModel, AutoTokenizer
 
 from heedful_export.zoo.teacher import MINILM
-from heedful_runtime.bundle import Parts
 from heedful_runtime.manifest import EncoderSpec
+from heedful_runtime.parts import Parts
 
 # The 16 levels that lose least on a normal distribution (Max 1960), from zero up.
 _HALF_LEVELS = np.array([0.128, 0.388, 0.657, 0.942, 1.256, 1.618, 2.069, 2.733], np.float32)

@@ -14,23 +14,25 @@ from heedful_export.zoo.corpora import Corpora
 from heedful_export.zoo.distil import EMPHASIS, HARM, RELEVANT, Pupil, teach
 from heedful_export.zoo.general import general_pupil, teachers_of
 from heedful_export.zoo.lesson import Lesson, tokenized
+from heedful_export.zoo.miniature import NARROW, miniature
 from heedful_export.zoo.scout_training import ScoutNet, train_scout
-from heedful_export.zoo.student import Student
+from heedful_export.zoo.student import WIDE, Shape, Student
 from heedful_export.zoo.student_export import export_student
 from heedful_export.zoo.syllabus import Syllabus
 from heedful_export.zoo.teacher import Teachers
 from heedful_export.zoo.vocabulary import add_vocabulary
 from heedful_export.zoo.written import Written
-from heedful_runtime.bundle import Bundle, Parts
+from heedful_runtime.bundle import Bundle
 from heedful_runtime.encoder import Reading
 from heedful_runtime.manifest import EncoderSpec, Manifest, RelevanceSpec, ScreenSpec
+from heedful_runtime.parts import Parts
 from heedful_runtime.tokens import Tokenizer, TokenTable
 from heedful_runtime.transcript import Interview
 
 EPOCHS, RATE = 8, 7e-4
-SCREEN_EPOCHS, REVISION_EPOCHS, SCREEN_RATE = 8, 2, 4e-4
+SCREEN_EPOCHS, REVISION_EPOCHS, SCREEN_RATE = 8, 4, 4e-4
 # Log-odds and chances, chosen by looking at the held-out written text and the unseen visits.
-SCREEN = {"look_above": -1.5, "doubt_above": -4.5, "flag_above": 0.7, "flag_alone_above": 1.5}
+SCREEN = {"look_above": -1.5, "doubt_above": -4.5, "flag_above": 0.2, "flag_alone_above": 1.0}
 RELEVANCE = RelevanceSpec(look_above=-1.0, sharpness=4.0, topic_floor=0.9)
 SCOUTS_RELEVANCE = RelevanceSpec(look_above=0.0, sharpness=12.0, topic_floor=0.9)
 
@@ -49,8 +51,8 @@ class Workshop:
         self.tokenize = Tokenizer(self.parts[self.words.tokenizer])
         self.syllabus = Syllabus(self.written, self.corpora)
         self.inputs_hash = _hash(self.written, seed, EPOCHS, RATE)
-        self._revised = self.written.with_revision(zoo / "training-text")
-        self._revised_hash = _hash(self._revised, self.inputs_hash)
+        self._for_scout = self.written.with_revision(zoo / "training-text", "safety-revision")
+        self._for_screen = self._for_scout.with_revision(zoo / "training-text", "safety-screen")
         cache.mkdir(parents=True, exist_ok=True)
 
     @cached_property
@@ -63,24 +65,37 @@ class Workshop:
         return self._taught("permissive", self.syllabus.draw, EPOCHS, RATE)
 
     @cached_property
-    def screener(self) -> Pupil:
-        """The safety screen's encoder. Telling a disclosure from its denial takes all of a small model."""
+    def wide_screener(self) -> Pupil:
+        """Telling a disclosure from its denial takes all of a small model."""
 
         def revise() -> Pupil:
             pupil = self._taught("screen", self.syllabus.safety, SCREEN_EPOCHS, SCREEN_RATE)
-            draw = Syllabus(self._revised, self.corpora).safety
+            draw = Syllabus(self._for_screen, self.corpora).safety
             teach(pupil, draw, self.teachers, self.tokenize, REVISION_EPOCHS, SCREEN_RATE / 2, self.seed)
             return pupil
 
-        return self._kept(f"revised-screen-{self._revised_hash}", self._blank(), revise)
+        return self._kept(
+            f"revised-screen-{_hash(self._for_screen, self.inputs_hash)}", self._blank(), revise
+        )
+
+    @cached_property
+    def screener(self) -> Pupil:
+        """The safety screen's encoder."""
+
+        def train() -> Pupil:
+            draw = Syllabus(self._for_screen, self.corpora).safety
+            return miniature(self.wide_screener, draw, self.tokenize, self.seed)
+
+        key = _hash(self._for_screen, self.inputs_hash, NARROW)
+        return self._kept(f"narrow-screen-{key}", self._blank(NARROW), train)
 
     @cached_property
     def scout(self) -> ScoutNet:
         def train() -> ScoutNet:
-            draw = Syllabus(self._revised, self.corpora).scouting
+            draw = Syllabus(self._for_scout, self.corpora).scouting
             return train_scout(draw, self.table, self.tokenize, self.seed)
 
-        return self._kept(f"scout-{self._revised_hash}", ScoutNet(self.table), train)
+        return self._kept(f"scout-{_hash(self._for_scout, self.inputs_hash)}", ScoutNet(self.table), train)
 
     def adapted(self, people: Sequence[Interview]) -> Pupil:
         """The permissive encoder after it has learned from `people`."""
@@ -136,14 +151,17 @@ class Workshop:
         self, name: str, draw: Callable[[random.Random], list[Lesson]], epochs: int, rate: float
     ) -> Pupil:
         def train() -> Pupil:
-            pupil = general_pupil(self.words, self.table, self.tokenize, self.corpora, self.cache, self.seed)
+            pupil = self._kept(f"general-{self.seed}", self._blank(), self._general)
             teach(pupil, draw, self.teachers, self.tokenize, epochs, rate, self.seed)
             return pupil
 
         return self._kept(f"{name}-{self.inputs_hash}", self._blank(), train)
 
-    def _blank(self) -> Pupil:
-        return Pupil(Student(self.words, self.table))
+    def _general(self) -> Pupil:
+        return general_pupil(self.words, self.table, self.tokenize, self.corpora, self.teachers, self.seed)
+
+    def _blank(self, shapes: Sequence[Shape] = WIDE) -> Pupil:
+        return Pupil(Student(self.words, self.table, shapes))
 
     def _kept(self, name: str, blank: Network, train: Callable[[], Network]) -> Network:
         path = self.cache / f"{name}.pt"

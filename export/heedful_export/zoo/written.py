@@ -79,25 +79,25 @@ class Written:
     @classmethod
     def load(cls, folder: Path) -> "Written":
         prompts: dict[str, list[str]] = {}
-        for kind, text in _rows(folder, "prompts"):
+        for kind, text in rows_of(folder, "prompts"):
             prompts.setdefault(kind, []).append(text)
         fillers: dict[str, list[tuple[str, str]]] = {}
-        for slot, topic, text in _rows(folder, "fillers"):
+        for slot, topic, text in rows_of(folder, "fillers"):
             fillers.setdefault(slot, []).append((topic, text))
         talks: list[Talk] = []
-        for row in _rows(folder, "interviews"):
+        for row in rows_of(folder, "interviews"):
             if row[0].startswith("@"):
                 talks.append(Talk(_score(row[0][1:].strip()), row[1], []))
             else:
                 talks[-1].lines.append(_line(row))
         return cls(
-            [_line(row) for name in _EXCHANGE_FILES for row in _rows(folder, name)],
+            [_line(row) for name in _EXCHANGE_FILES for row in rows_of(folder, name)],
             talks,
-            [Question(*row) for row in _rows(folder, "questions")],
-            [Reply(kind, int(strength), text) for kind, strength, text in _rows(folder, "replies")],
+            [Question(*row) for row in rows_of(folder, "questions")],
+            [Reply(kind, int(strength), text) for kind, strength, text in rows_of(folder, "replies")],
             prompts,
-            [(language, text) for language, text in _rows(folder, "languages")],
-            [Frame(slot, _score(score), harm, text) for slot, score, harm, text in _rows(folder, "frames")],
+            [(language, text) for language, text in rows_of(folder, "languages")],
+            [Frame(slot, _score(score), harm, text) for slot, score, harm, text in rows_of(folder, "frames")],
             fillers,
         )
 
@@ -118,16 +118,16 @@ class Written:
 
         return part(False), part(True)
 
-    def with_revision(self, folder: Path) -> "Written":
-        """With the quieter disclosures that the screen and the scout study last. Each counts twice."""
-        return replace(self, lines=self.lines + 2 * [_line(row) for row in _rows(folder, "safety-revision")])
+    def with_revision(self, folder: Path, name: str) -> "Written":
+        """With a file that is studied last. Each of its lines counts twice."""
+        return replace(self, lines=self.lines + 2 * [_line(row) for row in rows_of(folder, name)])
 
     @property
     def all_lines(self) -> list[Line]:
         return self.lines + [line for talk in self.talks for line in talk.lines]
 
 
-def _rows(folder: Path, name: str) -> list[list[str]]:
+def rows_of(folder: Path, name: str) -> list[list[str]]:
     path = folder / f"{name}.txt"
     if not path.is_file():
         raise InputError(f"{path} is missing. Rebuild the zoo from a clone of Heedful.")
