@@ -17,6 +17,7 @@ import heedful_zoo
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "interview.txt"
 TURNS = heedful.read(EXAMPLE).turns
+IMPORTS = "import numpy, onnxruntime, tokenizers, pydantic"
 Items = list[dict[str, str]]
 
 
@@ -51,10 +52,15 @@ def resident_mb() -> float:
 
 
 def start_up() -> None:
-    imports = seconds(lambda: python("import numpy, onnxruntime, tokenizers, pydantic"), 9)
-    for name, source in {"text": repr(EXAMPLE.read_text("utf-8")), "file": f"Path({str(EXAMPLE)!r})"}.items():
+    sources = {
+        "list": repr([turn.model_dump(include={"role", "text"}) for turn in TURNS]),
+        "text": repr(EXAMPLE.read_text("utf-8")),
+        "file": f"Path({str(EXAMPLE)!r})",
+    }
+    for name, source in sources.items():
         code = f"import heedful; from pathlib import Path; heedful.score({source})"
-        first = seconds(lambda code=code: python(code), 9)
+        pairs = [[seconds(lambda c=c: python(c), 1) for c in (code, IMPORTS)] for _ in range(15)]
+        first, imports = map(statistics.median, zip(*pairs, strict=True))
         status = python(code + "; print(open('/proc/self/status').read())")
         peak = int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
         print(f"First score of a {name}: {first:.2f} s, {first / imports:.1f} × the imports; {peak:.0f} MB")
@@ -92,5 +98,5 @@ def endurance(count: int) -> None:
 
 if __name__ == "__main__":
     start_up()
-    scaling()
     endurance(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000)
+    scaling()

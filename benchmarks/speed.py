@@ -1,7 +1,7 @@
-"""All of `score` beside the peers, in one run, on one thread: python benchmarks/speed.py DATA
+"""All of `score` beside the fastest peer, in one run, on one thread: python benchmarks/speed.py DATA
 
-DATA holds gp_visits.jsonl and mood.jsonl (docs/zoo.md). The baseline needs huggingface_hub. The slower
-peers are timed too if sentence-transformers is installed. Peers only embed the participant's turns.
+DATA holds gp_visits.jsonl and mood.jsonl (docs/zoo.md). The baseline needs huggingface_hub, and only
+embeds the participant's turns.
 """
 
 import argparse
@@ -10,7 +10,7 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
-from importlib.util import find_spec
+from itertools import cycle
 from pathlib import Path
 
 os.environ |= {"ORT_DISABLE_TELEMETRY": "1", "OMP_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
@@ -56,20 +56,13 @@ def baseline() -> Callable[[Items], object]:
     return embed
 
 
-def sentence_transformer(name: str) -> Callable[[Items], object]:
-    from sentence_transformers import SentenceTransformer
-
-    model = SentenceTransformer(f"sentence-transformers/{name}", device="cpu")
-    return lambda items: model.encode(answers_of(items))
-
-
 def workloads(data: Path) -> dict[str, list[Items]]:
     visits, people = (list(heedful.read_many(data / f"{name}.jsonl")) for name in ("gp_visits", "mood"))
     rng = random.Random(0)
     forms = {
         "GP visits": [visit.turns for visit in visits],
-        "buried": [buried(paragraphs(p.turns), v.turns, rng) for p, v in zip(people, visits, strict=False)],
-        "all mood": [person.turns for person in people[100:200]],
+        "buried": [buried(paragraphs(p.turns), v.turns, rng) for p, v in zip(people[:150], cycle(visits))],
+        "all mood": [person.turns for person in people[200:300]],
     }
     return {
         name: [[{"role": turn.role, "text": turn.text} for turn in turns] for turns in interviews]
@@ -98,9 +91,6 @@ def main() -> None:
     stacks = {"baseline": baseline()} | {
         f"`{name}`": heedful.Scorer(name).score for name in heedful_zoo.names()
     }
-    if find_spec("sentence_transformers"):
-        for name in ("all-MiniLM-L6-v2", "all-mpnet-base-v2"):
-            stacks[f"sentence-transformers, {name}"] = sentence_transformer(name)
     warm_up = [{"role": "participant", "text": "I feel low and I have thought about ending my life. " * 4}]
     for run in stacks.values():
         run(warm_up)
