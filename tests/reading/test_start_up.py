@@ -25,7 +25,15 @@ def test_turns_need_no_reader_roles_or_cleaning():
         "from heedful.reading import as_transcript, role_named\n"
         "as_transcript(as_transcript([{'role': role_named('user'), 'text': 'Fine.'}]))"
     )
-    assert under("heedful.reading", modules) == {"corpus", "entry", "files", "limits", "sources", "utterance"}
+    assert under("heedful.reading", modules) == {
+        "corpus",
+        "entry",
+        "files",
+        "limits",
+        "remembering",
+        "sources",
+        "utterance",
+    }
 
 
 def test_text_needs_only_the_text_reader():

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from heedful.reading.remembering import remembering
 from heedful.reading.utterance import Options
 from heedful_runtime.transcript import Transcript
 
@@ -21,6 +22,7 @@ class Entry:
         self.id, self.place = id, place
         self._parse, self._content, self._options = parse, content, options
 
+    @remembering()
     def load(self) -> Transcript:
         """Parse it, or raise its HeedfulError."""
         return self._parse(self._content, self._options, self.id)

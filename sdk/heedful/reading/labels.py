@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Literal
+
+from heedful.reading.remembering import remembered
 
 Kind = Literal["participant", "interviewer", "companion", "machine"]
 
@@ -46,7 +47,7 @@ _TOKEN = re.compile(r"[^\W\d_]+|\d+")
 MAX_LABEL = 80
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def _key(label: str) -> str:
     label = unicodedata.normalize("NFKC", label).casefold()
     tokens = _TOKEN.findall(_ASIDE.sub(" ", label)) or _TOKEN.findall(label)
@@ -60,7 +61,7 @@ def key_of(label: str) -> str:
     return _key(label[:MAX_LABEL])
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def kind_of(key: str) -> Kind | None:
     words = [word for word in key.split() if not word.isdigit()]
     if not words or any(word in FUNCTION_WORDS for word in words if word not in ("the", "a", "no")):
@@ -100,7 +101,7 @@ def is_unnamed(key: str) -> bool:
     return bool(_UNNAMED.fullmatch(key))
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def is_standard(key: str) -> bool:
     """Whether a label is a role or a numbered voice, rather than a name."""
     return bool(kind_of(key) or _NUMBERED.fullmatch(key))

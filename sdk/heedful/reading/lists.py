@@ -6,11 +6,13 @@ from typing import Any
 from heedful.reading import limits
 from heedful.reading.formats.messages import read_messages
 from heedful.reading.labels import is_standard, key_of, kind_of
+from heedful.reading.remembering import remembering
 from heedful.reading.roles import cast, listing
 from heedful.reading.utterance import Options, Utterance
 from heedful_runtime.errors import InputError
 
 
+@remembering()
 def any_turns(items: Sequence[Any], options: Options) -> dict[str, Any]:
     """A transcript's fields, with a turn for each item."""
     utterances = read_messages(items)

@@ -1,9 +1,9 @@
 """Whether a few words could be a speaker's name, or are the start of a sentence."""
 
 import re
-from functools import lru_cache
 
 from heedful.reading.labels import FUNCTION_WORDS, MAX_LABEL, key_of, kind_of, word_set
+from heedful.reading.remembering import remembered
 
 # Headings of a form or a header block.
 FIELDS = word_set(
@@ -38,7 +38,7 @@ def is_name(label: str) -> bool:
     return len(label) <= MAX_LABEL and _is_name(label)
 
 
-@lru_cache(maxsize=256)
+@remembered
 def _is_name(label: str) -> bool:
     words = _words(label)
     if not 0 < len(words) <= 12 or _NOT_IN_A_NAME.search(label):
@@ -75,7 +75,7 @@ def is_field(key: str) -> bool:
     return not FIELDS.isdisjoint(key.split())
 
 
-@lru_cache(maxsize=256)
+@remembered
 def heading_share(key: str) -> float:
     """The share of a label's words that belong in a heading: 1 for "Next step", a half for "Study nurse"."""
     words = [word for word in key.split() if not word.isdigit()]

@@ -3,10 +3,10 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from heedful.reading import limits
+from heedful.reading.remembering import remembered
 
 DELIMITERS = "\t,;|"
 SAMPLE_ROWS = 500
@@ -22,7 +22,7 @@ class Header(NamedTuple):
     names: list[str]
 
 
-@lru_cache(maxsize=256)
+@remembered
 def column_name(cell: str) -> str:
     """The same for `Participant ID`, `participantId` and `participant_id`."""
     return _NOT_A_NAME.sub("_", _CAMEL_HUMP.sub("_", cell[:80]).lower()).strip("_")

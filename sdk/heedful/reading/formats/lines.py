@@ -103,6 +103,8 @@ def _take_label(line: Line, shape: str, match: re.Match[str], rest: str) -> bool
     said = rest[match.end() :].strip()
     if addressed := _ADDRESSED.fullmatch(label):  # Zoom's chat
         label = addressed[1].strip()
+    if shape == "bare" and (is_sentence(label) or label.partition("(")[0].strip().count(" ") > 3):
+        return False
     if not is_name(label):
         return False
     key = key_of(label)
@@ -111,8 +113,6 @@ def _take_label(line: Line, shape: str, match: re.Match[str], rest: str) -> bool
     if shape == "slip" and not cues.ends_sentence(said):  # a title, not a turn that lacks its colon
         return False
     if shape in ("bracket", "dash", "bare") and not (is_capitalised(label) or is_standard(key)):
-        return False
-    if shape == "bare" and (is_sentence(label) or label.partition("(")[0].strip().count(" ") > 3):
         return False
     if shape == "stamped":
         line.start = seconds(match["stamp"])
