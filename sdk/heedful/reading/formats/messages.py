@@ -1,6 +1,7 @@
 """Lists of turns or chat messages."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from heedful.reading.labels import key_of, kind_of
@@ -13,14 +14,16 @@ SPEAKER_KEYS = ("role", "speaker", "speaker_label", "speaker_name", "from", "sen
 TEXT_KEYS = ("text", "content", "message", "utterance", "value", "parts", "transcript", "body")
 _TEXT_PARTS = (None, "text", "input_text", "output_text", "input_audio", "audio")
 _TOOL_KEYS = ("tool_calls", "function_call", "tool_call_id", "call_id", "summary")
+# Records are split into interviews before any is read. Their keys are not speech, so they may be kept.
+_key_name = lru_cache(maxsize=256)(column_name)
 
 
 def fields_of(item: Mapping[Any, Any]) -> dict[str, Any]:
     """A record's fields under plain names, with those of the message inside it, where a log wraps one."""
-    fields = {column_name(str(key)): value for key, value in item.items()}
+    fields = {_key_name(str(key)): value for key, value in item.items()}
     for wrapper in ("data", "message"):
         if isinstance(fields.get(wrapper), Mapping):
-            fields |= {column_name(str(key)): value for key, value in fields.pop(wrapper).items()}
+            fields |= {_key_name(str(key)): value for key, value in fields.pop(wrapper).items()}
     return fields
 
 
