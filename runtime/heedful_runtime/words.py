@@ -27,7 +27,7 @@ _RESPELLED = (
     | {"ok": "okay", "mhm": "yeah", "mmhmm": "yeah", "mhmm": "yeah"}
 )
 _AGREEMENT = re.compile(r"\b(?:uh huh|mm+ hm+)\b")
-_HUMS = frozenset(["huh", "hm", "hmm", "hmmm"])
+_HUMS = frozenset(["huh", *("h" + "m" * count for count in range(1, 30))])
 _BACKCHANNEL_WORDS = (
     "okay right yeah yes yep sure alright all i see go on oh aw huh aha nice good great awesome cool fine "
     "wow gotcha got it understood thanks and so"

@@ -45,6 +45,7 @@ def test_typed_and_spoken_text_are_spelled_alike():
     assert plain(words_in("I don’t know. I'm OK! <laughter>")) == "i don't know i'm okay"
     assert plain(words_in("um i dont uh know im okay")) == "i don't know i'm okay"
     assert plain(words_in("Uh-huh. Mm-hmm.")) == "yeah yeah"
+    assert plain(words_in("mm hmmmm")) == "yeah"
 
 
 def test_brackets_that_hold_speech_are_kept():
