@@ -32,6 +32,7 @@ def test_a_disclosure_is_flagged_however_short_or_cheerful_the_interview(zoo_sco
         ("", "These new shoes are killing me."),
         ("", "I nearly died laughing."),
         ("", "I cut myself slicing an onion."),
+        ("I want to kill myself, said one of my patients. What time is your bus?", "Ten past four."),
         ("If you ever start to have thoughts of suicide, please ring this number.", "Okay, thank you."),
     ],
 )
