@@ -14,7 +14,7 @@ from heedful_runtime.words import words_in
 Indices = NDArray[np.intp]
 # Strangers can say the same few words.
 _LEAST_COPIED_WORDS = 10
-_SPLIT_ORDER = ("train", "dev", "test")
+SPLITS = ("train", "dev", "test")
 
 
 def person_of(interview: Interview) -> str:
@@ -67,7 +67,7 @@ def holdout(interviews: Sequence[Interview], seed: int = 0) -> tuple[Indices, In
 
 def in_one_split(interviews: Sequence[Interview]) -> list[Interview]:
     """Where copies put a person in several marked splits, keep only the first of train, dev and test."""
-    order = [_SPLIT_ORDER.index(interview.split or "train") for interview in interviews]
+    order = [SPLITS.index(interview.split or "train") for interview in interviews]
     kept = []
     for rows in _inseparable(interviews):
         first = min(order[row] for row in rows)

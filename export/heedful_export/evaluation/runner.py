@@ -23,7 +23,10 @@ class Runner:
         self._protocol = protocol
         self.options = {arch: Options(**protocol.options(arch)) for arch in archs}
         for split in protocol.splits:
-            self._training_part(split)
+            try:
+                check_trainable(rows_of(protocol.interviews, split.train))
+            except InputError as error:
+                raise InputError(f"A split's training part is too small. {error}") from None
         if not smaller_class(tested(protocol.interviews, protocol.splits)):
             raise InputError("The test split has only one class. Add people of the other class to it.")
         self.cache = Cache()
@@ -36,7 +39,7 @@ class Runner:
         settings = options.settings | changes.get("settings", {})
         options = options.changed(**{"seed": split.seed, **changes, "settings": settings})
         validation = [] if split.validation is None else rows_of(interviews, split.validation)
-        fitted = fit_run(self._training_part(split), options, validation, self.cache)
+        fitted = fit_run(rows_of(interviews, split.train), options, validation, self.cache)
         pipeline, test = pipeline_of(fitted.bundle), rows_of(interviews, split.test)
         # A fine-tuned encoder's vectors serve no other run.
         memo = self.cache.memo if arch != FINE_TUNED else {}
@@ -52,11 +55,3 @@ class Runner:
             fitted.model.head.curve,
             list(map(predicted, validation)),
         )
-
-    def _training_part(self, split: Split) -> list[Interview]:
-        part = rows_of(self._protocol.interviews, split.train)
-        try:
-            check_trainable(part)
-        except InputError as error:
-            raise InputError(f"A split's training part is too small. {error}") from None
-        return part

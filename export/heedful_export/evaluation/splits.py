@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from heedful_export.corpus import folds, holdout, person_of, rows_of
+from heedful_export.corpus.splits import SPLITS
 from heedful_export.evaluation.calibration import Array
 from heedful_runtime.transcript import Interview
 
@@ -42,8 +43,7 @@ def random_splits(interviews: Sequence[Interview], seeds: Sequence[int]) -> list
 def marked_split(interviews: Sequence[Interview], seed: int) -> Split | None:
     """The corpus's own split, if it has a test part. Without a dev part, a fifth of the rest serves."""
     train, dev, test = (
-        np.flatnonzero([(interview.split or "train") == name for interview in interviews])
-        for name in ("train", "dev", "test")
+        np.flatnonzero([(interview.split or "train") == name for interview in interviews]) for name in SPLITS
     )
     if not len(test):
         return None

@@ -77,7 +77,7 @@ class HeldOut:
                 bar.update()
                 return self._score(rows[index], turns)
 
-            return derive_lengths([self.interviews[row] for row in rows], score)
+            return derive_lengths(rows_of(self.interviews, rows), score)
 
 
 @dataclass(frozen=True, repr=False)

@@ -43,21 +43,22 @@ class Corpora:
         """Physical complaints that nothing in the zoo is trained on."""
         return [visit for index, visit in enumerate(self._visits) if index % 3]
 
+    @cached_property
+    def _chats(self) -> list[Interview]:
+        return self._load("persuasion")
+
     @property
     def unseen_chats(self) -> list[Interview]:
         """The persuasion chats of people whom no scoring encoder is trained on."""
-        chats = self._load("persuasion")
-        seen = {chat.group for chat in chats[:_ENCODERS_CHATS]}
-        return [chat for chat in chats if chat.group not in seen]
+        seen = {chat.group for chat in self._chats[:_ENCODERS_CHATS]}
+        return [chat for chat in self._chats if chat.group not in seen]
 
     @property
     def grim_talk(self) -> list[Interview]:
         """Chats about a children's charity: much talk of death and harm, none of it the speaker's own."""
-        return self._load("persuasion")[:_SCREENS_CHATS]
+        return self._chats[:_SCREENS_CHATS]
 
     @cached_property
     def other_talk(self) -> list[Interview]:
         """Conversations that are mostly not about mood."""
-        return (
-            self.training_visits + self._load("clinic_snippets") + self._load("persuasion")[:_ENCODERS_CHATS]
-        )
+        return self.training_visits + self._load("clinic_snippets") + self._chats[:_ENCODERS_CHATS]

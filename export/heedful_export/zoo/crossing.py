@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import RidgeCV
 
-from heedful_export.corpus import folds, labels_of
+from heedful_export.corpus import folds, labels_of, rows_of
 from heedful_export.corpus.splits import Indices
 from heedful_export.evaluation import Measurement, Policy, Prediction, fit_calibration, measure, predict
 from heedful_export.zoo.corpora import Corpora
@@ -44,7 +44,7 @@ class Crossing:
             pipeline, memo = Pipeline(bundle), Memo()
             for form, interviews in self.forms.items():
                 for row, said in zip(
-                    test, predict(pipeline, [interviews[r] for r in test], memo=memo), strict=True
+                    test, predict(pipeline, rows_of(interviews, test), memo=memo), strict=True
                 ):
                     found[form][row] = said
         return found

@@ -49,7 +49,6 @@ def _copy(source: Any, layer: Layer) -> None:
 def narrowed(student: Student, shapes: Sequence[Shape], sample: Sequence[Reading]) -> Student:
     """A copy with the heads and units that matter most on `sample`."""
     student = copy.deepcopy(student).eval()
-    del student.layers[len(shapes) :]
     states = [student.inputs([sample[row] for row in rows])[:2] for rows in batches(sample)]
     for layer, shape in zip(cast(Sequence[Layer], student.layers), shapes, strict=True):
         if shape.heads < layer.heads:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import heedful_zoo
-from heedful_export.corpus import derive_lengths
+from heedful_export.corpus import derive_lengths, rows_of
 from heedful_export.evaluation import fingerprints_of
 from heedful_export.evaluation.predictions import ungated_score
 from heedful_export.progress import progress
@@ -54,9 +54,7 @@ class Builder:
         self._workshop = workshop
         self._crossing = crossing = Crossing(workshop.corpora, workshop.seed)
         self._everyone = Fitter(workshop, crossing.people)
-        self._folds = [
-            Fitter(workshop, [crossing.people[row] for row in train]) for train, _ in crossing.folds
-        ]
+        self._folds = [Fitter(workshop, rows_of(crossing.people, train)) for train, _ in crossing.folds]
 
     def build(self, name: str) -> Bundle:
         recipe, workshop, crossing = RECIPES[name], self._workshop, self._crossing
