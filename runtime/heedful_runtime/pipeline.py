@@ -41,17 +41,18 @@ class Pipeline:
         self.model = ModelId(name=manifest.name, hash=bundle.hash)
         self._threads = threads
         parts = bundle.parts
-        tokenizer = cache(lambda name: Tokenizer(parts[name]))
+        tokenizer = cache(lambda name, plain: Tokenizer(parts[name], plain))
         table = cache(lambda name: TokenTable(parts.arrays(name)))
         layers = cache(lambda name: name and GraphRunner(parts[name], threads))
 
         def encoder(spec: EncoderSpec) -> Encoder:
-            return Encoder(spec, tokenizer(spec.tokenizer), table(spec.table), layers(spec.layers))
+            tokenize = tokenizer(spec.tokenizer, not (spec.verbatim or spec.whole_interview))
+            return Encoder(spec, tokenize, table(spec.table), layers(spec.layers))
 
         screen, refined = manifest.screen, manifest.relevance and manifest.relevance.readout
         self.encoder = encoder(manifest.encoder)
         self._scout = Scout(
-            tokenizer(screen.encoder.tokenizer),
+            tokenizer(screen.encoder.tokenizer, True),
             parts.arrays(screen.scout),
             GraphRunner(parts[screen.scout_mixer]),
         )

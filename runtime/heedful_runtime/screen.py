@@ -44,10 +44,8 @@ class SafetyScreen:
         spec, harm = self._spec, skim.log_odds[:, HARM]
         doubtful = harm > spec.doubt_above
         # Word vectors often miss what a yes answers, so doubt is enough for a short, relevant reply.
-        replies = [bool(question) and len(answer) <= _REPLY_TOKENS for question, answer in skim.readings]
-        marked = (harm > spec.look_above) | (
-            doubtful & (skim.log_odds[:, RELEVANT] > 0) & np.array(replies, bool)
-        )
+        replies = (skim.readings.question_lengths > 0) & (skim.readings.answer_lengths <= _REPLY_TOKENS)
+        marked = (harm > spec.look_above) | (doubtful & (skim.log_odds[:, RELEVANT] > 0) & replies)
         found = self._flagged(skim, marked, spec.flag_above, memo)
         settled = set(found)
         unsettled = [
@@ -64,7 +62,8 @@ class SafetyScreen:
         rows = np.flatnonzero(marked)
         if not len(rows):
             return []
-        log_odds = self._readout(self._encoder.embed([skim.readings[row] for row in rows], memo))[:, 0]
+        readings = [skim.readings[row] for row in rows.tolist()]
+        log_odds = self._readout(self._encoder.embed(readings, memo))[:, 0]
         harm = skim.log_odds[rows, HARM].clip(-_SCOUT_CERTAIN, _SCOUT_CERTAIN)
         log_odds += _SCOUT_SAY * (harm + skim.log_odds[rows, RELEVANT].clip(-_SCOUT_CERTAIN, 0))
         return [skim.passages[row] for row in rows[log_odds > above]]

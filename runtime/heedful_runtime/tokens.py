@@ -13,20 +13,25 @@ Ids = list[int]
 
 
 class Tokenizer:
-    """Hides the difference between tokenizers 1.x and 0.23. The file must not pad or truncate."""
+    """Hides the difference between tokenizers 1.x and 0.23. The file must not pad or truncate.
 
-    def __init__(self, definition: bytes) -> None:
+    With `plain`, it is only for text in plain spelling, and skips the search for control characters.
+    """
+
+    def __init__(self, definition: bytes, plain: bool = False) -> None:
         import tokenizers
 
         tokenizer: Any = tokenizers.Tokenizer.from_str(definition.decode())
-        is_old = not hasattr(tokenizer, "compile")
+        if plain and isinstance(tokenizer.normalizer, tokenizers.normalizers.BertNormalizer):
+            tokenizer.normalizer.clean_text = False
+        self._is_old = is_old = not hasattr(tokenizer, "compile")
         self._encode = (tokenizer if is_old else tokenizer.compile()).encode
         # 0.23 is ten times slower, so it is spared the words that are one token of a BERT vocabulary.
         is_bert = is_old and isinstance(tokenizer.pre_tokenizer, tokenizers.pre_tokenizers.BertPreTokenizer)
         self._whole_words = _whole_words(tokenizer.get_vocab()) if is_bert else None
 
     def __call__(self, text: str) -> Ids:
-        # One text at a time: the batch call starts threads of its own.
+        # Not the batch call, which starts threads of its own.
         if self._whole_words is None:
             ids: Ids = self._encode(text, add_special_tokens=False).ids
             return ids
@@ -34,14 +39,21 @@ class Tokenizer:
         for word in text.split(" "):
             if whole := self._whole_words.get(word):
                 ids.append(whole)
-            else:
+            elif word:
                 ids += self._encode(word, add_special_tokens=False).ids
         return ids
+
+    def array(self, text: str) -> NDArray[Any]:
+        if self._is_old:
+            return np.array(self(text), np.int64)
+        return np.from_dlpack(self._encode(text, add_special_tokens=False).ids_dlpack)
 
 
 def _whole_words(vocabulary: dict[str, int]) -> dict[str, int]:
     return {
-        word: id for word, id in vocabulary.items() if word.isascii() and word.isalpha() and word.islower()
+        word: id
+        for word, id in vocabulary.items()
+        if (word.isascii() and word.isalpha() and word.islower()) or word == "."
     }
 
 

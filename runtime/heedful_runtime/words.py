@@ -28,6 +28,7 @@ _RESPELLED = (
 )
 _AGREEMENT = re.compile(r"\b(?:uh huh|mm+ hm+)\b")
 _HUMS = frozenset(["huh", *("h" + "m" * count for count in range(1, 30))])
+_IRREGULAR = _HUMS.union(_RESPELLED)
 _BACKCHANNEL_WORDS = (
     "okay right yeah yes yep sure alright all i see go on oh aw huh aha nice good great awesome cool fine "
     "wow gotcha got it understood thanks and so"
@@ -73,6 +74,8 @@ def sentence_lengths(text: str) -> list[int]:
 
 def plain(words: list[str]) -> str:
     """Without fillers, and in one spelling, so that style cannot be a cue."""
+    if _IRREGULAR.isdisjoint(words):
+        return " ".join(words)
     if not _HUMS.isdisjoint(words):
         words = _AGREEMENT.sub("yeah", " ".join(words)).split()
     return " ".join(filter(None, map(_RESPELLED.get, words, words)))

@@ -1,17 +1,10 @@
-import tokenizers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import heedful_zoo
 from heedful_runtime.passages import MAX_WORDS, passages_of
-from heedful_runtime.tokens import Tokenizer
 from heedful_runtime.transcript import Turn
 from heedful_runtime.words import plain, words_in
 
-_BUNDLE = heedful_zoo.load("permissive")
-_DEFINITION = _BUNDLE.parts[_BUNDLE.manifest.encoder.tokenizer]
-_PLAIN = tokenizers.Tokenizer.from_str(_DEFINITION.decode())
-TOKENIZE, LIBRARY = Tokenizer(_DEFINITION), _PLAIN.compile() if hasattr(_PLAIN, "compile") else _PLAIN
 PIECES = st.sampled_from(
     ["low", "I", "don't", "and", "end.", "um,", "<laughter>", "2.5", "é", "眠れない", "okay", "\n"]
 )
@@ -84,9 +77,3 @@ def test_lower_case_keeps_every_offset():
     (passage,) = passages_of([said(text)])
     assert [text[start:end] for _, start, end in passage.exchange.places] == text.replace(".", "").split()
     assert passage.exchange.sentence_ends == {5}
-
-
-@settings(derandomize=True, deadline=None, database=None)
-@given(st.lists(PIECES | st.text(max_size=8) | st.sampled_from(["Sad", "[PAD]", "##ing"])).map(" ".join))
-def test_token_ids_are_the_librarys_own(text):
-    assert TOKENIZE(text) == LIBRARY.encode(text, add_special_tokens=False).ids

@@ -1,5 +1,6 @@
 """The zoo's torch networks against their exported forms, at a toy size."""
 
+import json
 import random
 
 import numpy as np
@@ -15,7 +16,8 @@ from heedful_runtime.graph_runner import GraphRunner
 from heedful_runtime.manifest import EncoderSpec
 from heedful_runtime.parts import Parts
 from heedful_runtime.scout import Scout
-from heedful_runtime.tokens import TokenTable
+from heedful_runtime.token_row import TokenRow
+from heedful_runtime.tokens import Tokenizer, TokenTable
 
 TABLE = TokenTable({"rows": np.random.default_rng(0).normal(size=(120, 48)).astype(np.float32)})
 SPEC = EncoderSpec.model_construct(layers="toy")
@@ -53,9 +55,15 @@ def test_the_scout_gives_torchs_log_odds_whatever_its_neighbours():
     net, parts = ScoutNet(TABLE).eval(), Parts()
     weights, mixer = net.exported(parts)
     scout = Scout(None, parts.arrays(weights), GraphRunner(parts[mixer]))
-    together = scout.judge(READINGS)
-    np.testing.assert_allclose(together, net(READINGS).detach(), atol=2e-3)
-    np.testing.assert_allclose(together, np.concatenate([scout.judge([one]) for one in READINGS]), atol=1e-6)
+    vocabulary = {".": 100} | {str(id): id for id in range(100)}
+    model = {"type": "WordLevel", "vocab": vocabulary, "unk_token": "0"}
+    definition = {"version": "1.0", "pre_tokenizer": {"type": "WhitespaceSplit"}, "model": model}
+    tokenize = Tokenizer(json.dumps(definition).encode())
+    texts = [tuple(" ".join(map(str, ids)) for ids in reading) for reading in READINGS]
+    together = scout.judge(TokenRow(texts, tokenize))
+    np.testing.assert_allclose(together, net(TokenRow(texts, tokenize)).detach(), atol=2e-3)
+    alone = [scout.judge(TokenRow([one], tokenize)) for one in texts]
+    np.testing.assert_allclose(together, np.concatenate(alone), atol=1e-6)
 
 
 def test_four_bit_codes_unpack_high_half_first():

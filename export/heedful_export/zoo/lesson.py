@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from heedful_runtime.encoder import Reading
-from heedful_runtime.scout import QUESTION_TOKENS
+from heedful_runtime.token_row import QUESTION_TOKENS
 from heedful_runtime.tokens import Tokenizer
 
 _ESSENTIAL = re.compile(r"^(i|no|not|never)$|n't|self|suicid|kill|die|dead")

@@ -11,10 +11,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from heedful_export.zoo.graph_writer import GraphWriter
-from heedful_export.zoo.lesson import Lesson, tokenized
-from heedful_runtime.encoder import Reading
+from heedful_export.zoo.lesson import Lesson
 from heedful_runtime.parts import Parts
-from heedful_runtime.scout import EMPHASIS, FIRST_SYMPTOM, FOREIGN, HARM, RELEVANT, SYMPTOMS, laid_out
+from heedful_runtime.scout import EMPHASIS, FIRST_SYMPTOM, FOREIGN, HARM, RELEVANT, SYMPTOMS
+from heedful_runtime.token_row import TokenRow
 from heedful_runtime.tokens import Tokenizer, TokenTable
 
 _FEATURES, _HIDDEN = 40, 64
@@ -60,12 +60,12 @@ class ScoutNet(nn.Module):
         self.hidden = nn.Linear(2 * (2 * _FEATURES + 1), _HIDDEN)
         self.output = nn.Linear(_HIDDEN, _OUTPUTS)
 
-    def forward(self, readings: Sequence[Reading]) -> Tensor:
+    def forward(self, readings: TokenRow) -> Tensor:
         """As `Scout.judge`."""
-        ids, lengths = map(torch.from_numpy, laid_out([text for reading in readings for text in reading]))
+        ids, starts, lengths = map(torch.tensor, (readings.ids, readings.edges[:-1], readings.padded_lengths))
         distinct, place = torch.unique(ids, return_inverse=True)
         states = self.mixer(functional.embedding(place, self.features(self.rows[distinct])))
-        tokens, starts = torch.arange(len(states)), lengths.cumsum(0) - lengths
+        tokens = torch.arange(len(states))
         pools = [functional.embedding_bag(tokens, states, starts, mode=mode) for mode in ("max", "mean")]
         pooled = torch.cat([*pools, lengths[:, None].log()], 1).reshape(len(readings), -1)
         return cast(Tensor, self.output(functional.dropout(self.hidden(pooled).relu(), 0.1, self.training)))
@@ -96,10 +96,10 @@ def train_scout(
     for epoch in range(_EPOCHS):
         optimiser.param_groups[0]["lr"] = _RATE * (1 - epoch / _EPOCHS)
         lessons = draw(rng)
-        readings = tokenized(lessons, tokenize)
+        texts = [(lesson.question, lesson.answer) for lesson in lessons]
         labels = torch.from_numpy(np.array([_labels(lesson) for lesson in lessons], np.float32))
         for rows in torch.split(torch.randperm(len(lessons)), _BATCH):
-            said, wanted = net([readings[row] for row in rows.tolist()]), labels[rows]
+            said, wanted = net(TokenRow([texts[row] for row in rows.tolist()], tokenize)), labels[rows]
             losses = functional.binary_cross_entropy_with_logits(said, wanted.nan_to_num(), reduction="none")
             losses = losses * ~wanted.isnan()
             optimiser.zero_grad()
