@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from heedful_runtime.patterns import pattern
+
 # Capped, so that text without spaces cannot make one endless word. "a-z" only makes it faster.
 WORD = re.compile(r"[a-z\w][a-z'\w]{0,29}(?<!')")
 SENTENCE_END = re.compile(r"[.?!](?<=\w.)")
@@ -15,7 +17,7 @@ SOUND = (
     r"|music|applaus|unclear|clears (?:\w{3,5} )?throat|phone ring|sync|blank_audio)(?:e|e?s|ed|ing|ter)?"
     r"(?: \w{2,10}ly| playing|[ :,]{1,2}\d[\w :.]{0,12})?)"
 )
-_MARK = re.compile(rf"[<\[(]\(?\s?{SOUND}(?:(?: [\w :]{{0,11}})?[>\]]|\s?\)\)?)", re.IGNORECASE)
+_MARK = pattern(rf"[<\[(]\(?\s?{SOUND}(?:(?: [\w :]{{0,11}})?[>\]]|\s?\)\)?)", re.IGNORECASE)
 _FILLERS = "um umm ummm uh uhh uhm er erm err ah ahh eh hm hmm hmmm mm mmm"
 _CONTRACTIONS = (
     "aren't can't couldn't didn't doesn't don't hadn't hasn't haven't he's i'd i'm i've isn't she's "
@@ -26,7 +28,7 @@ _RESPELLED = (
     | {word.replace("'", ""): word for word in _CONTRACTIONS.split()}
     | {"ok": "okay", "mhm": "yeah", "mmhmm": "yeah", "mhmm": "yeah"}
 )
-_AGREEMENT = re.compile(r"\b(?:uh huh|mm+ hm+)\b")
+_AGREEMENT = pattern(r"\b(?:uh huh|mm+ hm+)\b")
 _HUMS = frozenset(["huh", *("h" + "m" * count for count in range(1, 30))])
 _IRREGULAR = _HUMS.union(_RESPELLED)
 _BACKCHANNEL_WORDS = (

@@ -1,5 +1,8 @@
 """Screen interview transcripts for signs of depression, offline. A screen is not a diagnosis."""
 
+# First: its threads spin for a moment once imported, which would slow the loading of a model.
+import numpy  # noqa: F401
+
 from heedful.fhir import to_fhir
 from heedful.reading import read, read_many
 from heedful.reporting import report

@@ -1,9 +1,9 @@
 """A result as a FHIR R4 RiskAssessment, for a health record."""
 
-import re
 from typing import Any
 
 from heedful_runtime.errors import InputError, InputTypeError
+from heedful_runtime.patterns import pattern
 from heedful_runtime.result import Result
 
 # Heedful's own codes. Stored resources depend on this name and on the codes, so neither may change.
@@ -26,7 +26,7 @@ _MADE_BY_AI = {
     "code": "AIAST",
     "display": "Artificial Intelligence asserted",
 }
-_REFERENCE = re.compile(
+_REFERENCE = pattern(
     r"(https?://[!-~]+/)?(Patient|Group)/[A-Za-z0-9.-]{1,64}(/_history/[A-Za-z0-9.-]{1,64})?"
     r"|urn:uuid:[0-9a-f-]{36}"
 )

@@ -1,10 +1,14 @@
 """A new process loads only the code that its input needs."""
 
+import pkgutil
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
+import heedful
+from heedful_runtime.patterns import pattern
 from reading.samples import FORMATS
 
 READERS = {"text", "captions", "linguistics", "docx", "table", "speech", "messages"}
@@ -72,3 +76,13 @@ def test_a_command_loads_no_other(command, unused):
     modules = loaded_by(f"from heedful_cli import app\napp([{command!r}, {str(FORMATS / 'plain.txt')!r}])")
     assert under("heedful_cli", modules) == {command, "leaving", "options"}
     assert not modules & {"tqdm", "multiprocessing", "rich", "heedful_export", *unused}
+
+
+def test_every_pattern_compiles():
+    names = [found.name for found in pkgutil.walk_packages(heedful.__path__, "heedful.")]
+    modules = [import_module(name) for name in names if name.startswith(("heedful.reading", "heedful.fhir"))]
+    pending = [
+        value for module in modules for value in vars(module).values() if type(value) is type(pattern(""))
+    ]
+    assert len(pending) > 50
+    assert all(each.groups >= 0 for each in pending)

@@ -4,8 +4,7 @@ A reader in `formats` only turns its layout into utterances. `assemble` settles 
 
     files → streams → texts → documents (text), grouping (tables), values and json_lines (JSON)
 
-Start-up time counts, so a reader is imported where it is chosen, and a pattern that few inputs need is kept
-as a string, for `re` to compile on first use.
+Start-up time counts, so a reader is imported where it is chosen.
 """
 
 from heedful.reading.corpus import check_labels, role_named

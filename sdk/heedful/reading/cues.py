@@ -3,44 +3,46 @@
 import re
 from collections.abc import Iterable
 
-_SENTENCE_END = re.compile(r"(?<=[.?!…])\s+|\n")
+from heedful_runtime.patterns import pattern
+
+_SENTENCE_END = pattern(r"(?<=[.?!…])\s+|\n")
 _LEAD = (
     r"\W{0,4}(?:(?:so|and|okay|ok|right|well|now|um|uh|alright|but|good|great|yeah|i see|please|also|then)"
     r"\W{1,3}){0,4}"
 )
 _AUXILIARY = r"(?:do|does|did|have|has|are|is|was|were|would|could|can|will)"
 _WH = r"(?:how|what|when|where|why|who|which)"
-_ASKING = re.compile(
+_ASKING = pattern(
     rf"{_LEAD}(?:{_AUXILIARY} (?!i )(?:\w+ ){{0,3}}your?\b"
     rf"|{_WH}(?:['’]s|(?: \w+){{0,3}} {_AUXILIARY})(?: \w+){{0,6}} your?\b)"
 )
-_REQUEST = re.compile(rf"{_LEAD}(?:tell (?:me|us)|describe|(?:talk|walk|take) me through)\b")
+_REQUEST = pattern(rf"{_LEAD}(?:tell (?:me|us)|describe|(?:talk|walk|take) me through)\b")
 _IN_EVERY_PROMPT = ("you", "tell ", "describe", "through")
-_ASKING_MIDWAY = re.compile(
+_ASKING_MIDWAY = pattern(
     rf"\b(?:{_WH} (?:\w{{1,12}} )?{_AUXILIARY} your?|tell me about|have you (?:been|ever|had|noticed)"
     r"|do you (?:have|feel|ever|get))\b"
 )
-_FIGURE_OF_SPEECH = re.compile(
+_FIGURE_OF_SPEECH = pattern(
     r"\b(?:you know(?: what i mean)?(?=\W{0,3}$|,)|you (?:believe|imagine|mean|even|see\?)|thank you"
     r"|how (?:do|can|are) you (?:explain|tell|go on|stop|supposed|meant)|what (?:do|can) you do(?: when|\?)"
     r"|why (?:are you (?:like|so|such)|(?:can|won)['’]?t you just)|wrong with you)"
 )
-_REPORTED = re.compile(r"[\"“”]|(?<!you )\b(?:asked|asks|asking|said|says|saying|was like)\b")
-_YOU = re.compile(r"\byou(?:r|rself)?\b", re.I)
-_ME = re.compile(r"\b(?:i|my|myself|im|ive)\b", re.I)
+_REPORTED = pattern(r"[\"“”]|(?<!you )\b(?:asked|asks|asking|said|says|saying|was like)\b")
+_YOU = pattern(r"\byou(?:r|rself)?\b", re.I)
+_ME = pattern(r"\b(?:i|my|myself|im|ive)\b", re.I)
 # What a participant asks in return.
-_ON_OWN_BEHALF = re.compile(
+_ON_OWN_BEHALF = pattern(
     r"\b(?:(?:i|my)\b(?! see)|(?:hear|give|send|show|help|see|call|refer) me|repeat|that again)"
 )
-_CHECKLIST = re.compile(rf"{_LEAD}(?:any|{_AUXILIARY} (?:there|any))")
-_YES_OR_NO = re.compile(r"\W{0,3}(?:(?:um|uh)\W{1,3})?(?:yes|yeah|no|nope|not really)\b")
-_ACKNOWLEDGEMENT = re.compile(
+_CHECKLIST = pattern(rf"{_LEAD}(?:any|{_AUXILIARY} (?:there|any))")
+_YES_OR_NO = pattern(r"\W{0,3}(?:(?:um|uh)\W{1,3})?(?:yes|yeah|no|nope|not really)\b")
+_ACKNOWLEDGEMENT = pattern(
     r"(?:(?:i see|i understand|okay|ok|right|alright|thanks|thank you|(?:last|next|final) question)\W{0,3})+$"
 )
-_RETOLD_ANSWER = re.compile(
+_RETOLD_ANSWER = pattern(
     r"i (?:just |always )?(?:say|said|tell|told|lie|lied|nod|nodded)\b(?! (?:you|in|awake))"
 )
-_TO_A_READER = re.compile(
+_TO_A_READER = pattern(
     r"\Adear \w|\b(?:does anyone else|has anyone else|any of you|any advice|need advice|keeps? asking me)\b"
 )
 _LONGEST_SENTENCE = 300

@@ -1,6 +1,5 @@
 """One interview's text to a transcript, by whichever reader its content calls for."""
 
-import re
 from collections.abc import Callable
 
 from heedful.reading import limits
@@ -9,9 +8,10 @@ from heedful.reading.cleaning import without_invisibles
 from heedful.reading.layouts import SNIFFED, Layout, marked_layout, with_line_feeds
 from heedful.reading.utterance import Options, Utterance
 from heedful_runtime.errors import InputError
+from heedful_runtime.patterns import pattern
 from heedful_runtime.transcript import Transcript
 
-_JSON_FIELD = re.compile(r"""[{,]\s{0,40}["']\w{1,30}["'] ?: ?["'\[{\d]""")
+_JSON_FIELD = pattern(r"""[{,]\s{0,40}["']\w{1,30}["'] ?: ?["'\[{\d]""")
 
 
 def _reader_for(layout: Layout | None) -> Callable[[str, Options], list[Utterance]]:

@@ -1,7 +1,6 @@
 """Finding files and opening them."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
@@ -9,10 +8,11 @@ from typing import IO
 from heedful.reading.entry import Entry
 from heedful.reading.utterance import Options
 from heedful_runtime.errors import HeedfulError, InputError
+from heedful_runtime.patterns import pattern
 from heedful_runtime.transcript import Transcript
 
-_NOT_INPUT = r"(?i)\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx|.*\.lock)$"
-_FILE_NAME = r"(?i)[^\n]{1,250}\.(?:txt|[ct]sv|jsonl?|ndjson|vtt|srt|docx?|cha|textgrid|md|pdf|xlsx)"
+_NOT_INPUT = pattern(r"(?i)\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx|.*\.lock)$")
+_FILE_NAME = pattern(r"(?i)[^\n]{1,250}\.(?:txt|[ct]sv|jsonl?|ndjson|vtt|srt|docx?|cha|textgrid|md|pdf|xlsx)")
 
 
 def files_in(path: str | os.PathLike[str]) -> Iterator[Path]:
@@ -30,7 +30,7 @@ def _walk(path: Path, above: tuple[Path, ...]) -> Iterator[Path]:
         return
     if (real := path.resolve()) not in above:
         for name in names:
-            if not re.match(_NOT_INPUT, name):
+            if not _NOT_INPUT.match(name):
                 yield from _walk(path / name, (*above, real))
 
 
@@ -38,7 +38,7 @@ def is_file_name(text: str) -> bool:
     name = text.strip().strip("\"'") if len(text) < 300 else ""
     is_path = name.startswith(("/", "./", "../", "~/")) or name[1:3] == ":\\"
     words = len(name.split())
-    if "." in name and re.fullmatch(_FILE_NAME, name):
+    if "." in name and _FILE_NAME.fullmatch(name):
         return is_path or (words <= 5 and ": " not in name)
     return is_path and words == 1
 

@@ -1,11 +1,11 @@
 """What a speaker's label says by itself."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
 from typing import Literal
 
 from heedful.reading.remembering import remembered
+from heedful_runtime.patterns import pattern
 
 Kind = Literal["participant", "interviewer", "companion", "machine"]
 
@@ -37,13 +37,13 @@ RELATIONS = word_set(
 _MACHINE = word_set("system developer tool function ipython observation")
 _MACHINE_OUTPUT = word_set("call calls result results output response message prompt use")
 _CHAT = word_set("user human you assistant agent ai bot chatbot model gpt chatgpt claude gemini copilot")
-_UNNAMED = re.compile(r"(?:unknown|unidentified)(?: speaker)?|speaker unknown|none|null|nan|n a|na|uu|")
-_NUMBERED = re.compile(r"(?:speaker|spk|spkr|channel|ch|voice|person|guest|[a-z]) ?(?:\d{1,4}|\b[a-z])")
-_ASIDE = re.compile(
+_UNNAMED = pattern(r"(?:unknown|unidentified)(?: speaker)?|speaker unknown|none|null|nan|n a|na|uu|")
+_NUMBERED = pattern(r"(?:speaker|spk|spkr|channel|ch|voice|person|guest|[a-z]) ?(?:\d{1,4}|\b[a-z])")
+_ASIDE = pattern(
     r"[(\[](?:guest|external|unverified|host|co-host|cont(?:'d|’d|inued|\.)?|\w{2,4}/\w{2,5}"
     r"|(?:\w+ )?(?:laughs|sighs|cries|pauses|\w+ing|\w+ly))[)\]]"
 )
-_TOKEN = re.compile(r"[^\W\d_]+|\d+")
+_TOKEN = pattern(r"[^\W\d_]+|\d+")
 MAX_LABEL = 80
 
 

@@ -5,30 +5,29 @@ from typing import Literal
 
 from heedful.reading import limits
 from heedful_runtime.errors import InputError
+from heedful_runtime.patterns import pattern
 
 Layout = Literal["textgrid", "chat", "captions"]
 
-JSON_START = re.compile(r"""\s*+(?:\{\s*+(?:["'}]|$)|\[(?:\s*+\[)*+\s*+(?:\{\s*+["'}]|["\]]|$)|\[{9})""")
+JSON_START = pattern(r"""\s*+(?:\{\s*+(?:["'}]|$)|\[(?:\s*+\[)*+\s*+(?:\{\s*+["'}]|["\]]|$)|\[{9})""")
 _TIME = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,:]\d{1,7})?"
-CUE_TIMES = re.compile(
+CUE_TIMES = pattern(
     rf"^[ \t]{{0,20}}({_TIME})(?:[ \t]{{0,9}}[-–—]{{1,3}} ?(?:>|&gt;)[ \t]{{0,9}}|,(?=\d:\d\d:))({_TIME})"
     r"(?:[ \t]{1,9}\w{1,9}:\S{1,30}){0,9}[ \t]{0,20}$",
     re.M,
 )
-_CHAT = re.compile(
-    r"\A\s{0,99}@(?:UTF8|Begin|Font|PID|Languages|Participants)\b|^\*[A-Z\d]{3}:\t", re.I | re.M
-)
-_TEXTGRID = re.compile(r'\A\s{0,99}(?:File type ?= ?)?"ooTextFile', re.I)
+_CHAT = pattern(r"\A\s{0,99}@(?:UTF8|Begin|Font|PID|Languages|Participants)\b|^\*[A-Z\d]{3}:\t", re.I | re.M)
+_TEXTGRID = pattern(r'\A\s{0,99}(?:File type ?= ?)?"ooTextFile', re.I)
 _MARKS: tuple[tuple[re.Pattern[str], Layout], ...] = (
     (_TEXTGRID, "textgrid"),
     (_CHAT, "chat"),
     (CUE_TIMES, "captions"),
-    (re.compile(r"\A\s{0,99}WEBVTT"), "captions"),
+    (pattern(r"\A\s{0,99}WEBVTT"), "captions"),
 )
-_UNSUPPORTED = re.compile(r"\s{0,99}(?:%PDF-|\{\\rtf|<\?xml|<!doctype|<html|\[Script Info\])", re.I)
-_CONTROL = re.compile("[\x00-\x08\x0e-\x14\x16-\x19\ufffd]")
-_FENCE_OR_COMMENTS = re.compile(r"\s{0,99}(?:(?:```\w{0,9}|//.{0,300})[ \t]{0,9}\n){1,9}")
-_FENCE = re.compile(r"\s{0,99}```\w{0,9}[ \t]{0,9}\n")
+_UNSUPPORTED = pattern(r"\s{0,99}(?:%PDF-|\{\\rtf|<\?xml|<!doctype|<html|\[Script Info\])", re.I)
+_CONTROL = pattern("[\x00-\x08\x0e-\x14\x16-\x19\ufffd]")
+_FENCE_OR_COMMENTS = pattern(r"\s{0,99}(?:(?:```\w{0,9}|//.{0,300})[ \t]{0,9}\n){1,9}")
+_FENCE = pattern(r"\s{0,99}```\w{0,9}[ \t]{0,9}\n")
 SNIFFED = 4000
 
 
@@ -40,7 +39,7 @@ def marked_layout(text: str) -> Layout | None:
             "This is not a transcript in a layout that Heedful reads: it looks like audio, an image, a PDF, "
             "markup or other binary data. Export it as text, CSV, JSON, captions or .docx."
         )
-    return next((layout for pattern, layout in _MARKS if pattern.search(head)), None)
+    return next((layout for mark, layout in _MARKS if mark.search(head)), None)
 
 
 def with_line_feeds(text: str) -> str:

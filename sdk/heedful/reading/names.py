@@ -4,6 +4,7 @@ import re
 
 from heedful.reading.labels import FUNCTION_WORDS, MAX_LABEL, key_of, kind_of, word_set
 from heedful.reading.remembering import remembered
+from heedful_runtime.patterns import pattern
 
 # Headings of a form or a header block.
 FIELDS = word_set(
@@ -25,9 +26,9 @@ LEAD_INS = word_set(
     "warning reminder important context background spoiler hello hi thanks http https usually mostly"
 )
 _PARTICLES = word_set("de del della da di du la le van von der den bin al el of")
-_BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")
-_WORD = re.compile(r"[^\W_][\w'’@.-]*")
-_NOT_IN_A_NAME = re.compile(r"[?!;={}]|^[\"“]")
+_BRACKETED = pattern(r"[(\[][^()\[\]]*[)\]]")
+_WORD = pattern(r"[^\W_][\w'’@.-]*")
+_NOT_IN_A_NAME = pattern(r"[?!;={}]|^[\"“]")
 
 
 def _words(label: str) -> list[str]:

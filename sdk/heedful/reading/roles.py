@@ -1,6 +1,5 @@
 """Which speaker is the participant."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -10,6 +9,7 @@ from heedful.reading.labels import is_bare_role, is_standard, is_unnamed, key_of
 from heedful.reading.names import is_name, is_sentence
 from heedful.reading.utterance import Doubtful, Options, Utterance
 from heedful_runtime.errors import InputError
+from heedful_runtime.patterns import pattern
 
 Basis = Literal["labels", "option", "inferred", "single_speaker"]
 
@@ -18,7 +18,7 @@ _PAIRS = (
     *(("q", "a"), ("question", "answer"), ("prompt", "response"), ("ellie", "p")),
     *(("i", "p"), ("i", "r"), ("i", "s"), ("r", "p"), ("d", "p"), ("t", "p"), ("t", "c")),
 )
-_NUMBERED_TURN = re.compile(r"[A-Z]\d{1,3}")
+_NUMBERED_TURN = pattern(r"[A-Z]\d{1,3}")
 _MOST_SPEAKERS = 12
 _ENOUGH_TURNS = 500
 

@@ -1,19 +1,19 @@
 """Delimited text as people save it: any separator, titles above the header, stray quotes."""
 
-import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from heedful.reading import limits
 from heedful.reading.remembering import remembered
+from heedful_runtime.patterns import pattern
 
 DELIMITERS = "\t,;|"
 SAMPLE_ROWS = 500
 _LONGEST_CELL_LINES = 20_000
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_NOT_A_NAME = re.compile(r"[\W_]+")
-_QUOTED = re.compile(r' *+"((?:[^"]++|"")*+)(?:(") *+)?')
+_CAMEL_HUMP = pattern(r"(?<=[a-z])(?=[A-Z])")
+_NOT_A_NAME = pattern(r"[\W_]+")
+_QUOTED = pattern(r' *+"((?:[^"]++|"")*+)(?:(") *+)?')
 
 
 class Header(NamedTuple):

@@ -1,12 +1,12 @@
 """What every reader gives, and what the caller may say about speakers."""
 
 import math
-import re
 from typing import NamedTuple
 
 from heedful_runtime.errors import InputTypeError
+from heedful_runtime.patterns import pattern
 
-_CLOCK = r"(?i)(?:(\d{1,3}):)?(\d{1,3}):(\d{1,2})(?:[.,](\d{1,9}))?(?:\s?([ap])\.?m)?"
+_CLOCK = pattern(r"(?i)(?:(\d{1,3}):)?(\d{1,3}):(\d{1,2})(?:[.,](\d{1,9}))?(?:\s?([ap])\.?m)?")
 
 
 class Utterance(NamedTuple):
@@ -34,7 +34,7 @@ def seconds(value: object, per_second: float = 1) -> float | None:
     if value is None:
         return None
     if isinstance(value, str):
-        if ":" in value and (clock := re.search(_CLOCK, value[:60])):
+        if ":" in value and (clock := _CLOCK.search(value[:60])):
             hours, minutes, rest, fraction, half_day = clock.groups()
             if half_day:
                 hours, minutes, rest = (hours, minutes, rest) if hours else (minutes, rest, "0")

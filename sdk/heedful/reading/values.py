@@ -1,6 +1,5 @@
 """Parsed JSON: a corpus row, a chat log, a speech service's reply, or several of them."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeGuard
 
@@ -13,10 +12,11 @@ from heedful.reading.formats import records
 from heedful.reading.formats.messages import read_messages, speaker_of
 from heedful.reading.utterance import Options, Utterance
 from heedful_runtime.errors import InputError
+from heedful_runtime.patterns import pattern
 from heedful_runtime.transcript import Transcript
 
-_LONE_SURROGATE = r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w"
-_JSON_PLACE = re.compile(r"line \d+ column \d+$")
+_LONE_SURROGATE = pattern(r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w")
+_JSON_PLACE = pattern(r"line \d+ column \d+$")
 _TURN_KEYS = (
     "turns messages utterances conversation conversations dialogue dialog chat_messages contents history"
 )
@@ -28,7 +28,7 @@ def parse_json(text: str) -> Any:
     if len(text) > limits.MAX_JSON_VALUES:
         limits.check(sum(map(text.count, ",[{")), limits.MAX_JSON_VALUES, "JSON values")
     if "\\ud" in text or "\\uD" in text:  # half an emoji, where a program cut a message short
-        text = re.sub(_LONE_SURROGATE, lambda escape: escape[1] or " ", text)
+        text = _LONE_SURROGATE.sub(lambda escape: escape[1] or " ", text)
     try:
         return from_json(text.encode("utf-8", "replace"), cache_strings="keys")
     except ValueError as error:

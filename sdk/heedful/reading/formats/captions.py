@@ -11,15 +11,12 @@ from heedful.reading.formats.text import read_lines
 from heedful.reading.layouts import CUE_TIMES
 from heedful.reading.repeats import without_repeats
 from heedful.reading.utterance import Options, Utterance, seconds
+from heedful_runtime.patterns import pattern
 
-_NOT_A_CUE = re.compile(
-    r"\n[ \t]{0,80}\n[ \t]{0,80}(?:NOTE|STYLE|REGION|WEBVTT)(?!\S).*+(?:\n[ \t]*+\S.*+)*+"
-)
-_IDENTIFIER = re.compile(r"\d+|[\w-]{8,80}/[\d-]{1,20}|[\da-f-]{32,40}")
-_VOICE = re.compile(r"<v(?:\.[\w.-]{1,40})?[ \t]([^<>]{1,120})>", re.I)
-_STYLING = re.compile(
-    r"</?(?:[cibuv]|font|lang|ruby|rt)\b[^<>]{0,80}>|<[\d:.]{5,12}>|\{\\[^{}]{1,40}\}", re.I
-)
+_NOT_A_CUE = pattern(r"\n[ \t]{0,80}\n[ \t]{0,80}(?:NOTE|STYLE|REGION|WEBVTT)(?!\S).*+(?:\n[ \t]*+\S.*+)*+")
+_IDENTIFIER = pattern(r"\d+|[\w-]{8,80}/[\d-]{1,20}|[\da-f-]{32,40}")
+_VOICE = pattern(r"<v(?:\.[\w.-]{1,40})?[ \t]([^<>]{1,120})>", re.I)
+_STYLING = pattern(r"</?(?:[cibuv]|font|lang|ruby|rt)\b[^<>]{0,80}>|<[\d:.]{5,12}>|\{\\[^{}]{1,40}\}", re.I)
 
 
 class _Cue(NamedTuple):

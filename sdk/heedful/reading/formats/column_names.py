@@ -1,10 +1,10 @@
 """What people call a table's columns."""
 
-import re
 from collections.abc import Sequence
 from itertools import product
 
 from heedful.reading.labels import kind_of
+from heedful_runtime.patterns import pattern
 
 # In order of preference.
 TEXT = (
@@ -31,14 +31,14 @@ LIKELY_PAIRS = (
 )
 _HEADER_WORDS = frozenset([*TEXT.split(), "speaker", *(answered for _, answered in PAIRS)])
 _SUFFIX = r"(?:_?(?:id|no|number|num|name|code|key|uuid))?"
-INTERVIEW = re.compile(
+INTERVIEW = pattern(
     r"(?:interview|conversation|conv|session|transcript|dialogue|dialog|call|recording|meeting|chat|thread"
     rf"|encounter|visit|consultation|file|document|doc|case|wave|timepoint){_SUFFIX}"
 )
-PERSON = re.compile(
+PERSON = pattern(
     rf"(?:participant|patient|subject|subj|client|respondent|user|interviewee|person|p|ppt|mrn){_SUFFIX}"
 )
-_UNIT = re.compile(r"_(?:s|sec|secs|seconds|ms)$")
+_UNIT = pattern(r"_(?:s|sec|secs|seconds|ms)$")
 
 
 def find(names: Sequence[str], wanted: str) -> int | None:

@@ -22,13 +22,14 @@ from heedful.reading.labels import key_of, kind_of
 from heedful.reading.names import is_name
 from heedful.reading.utterance import seconds
 from heedful_runtime.errors import InputError
+from heedful_runtime.patterns import pattern
 
 Rows = Sequence[Sequence[str]]
 
-_PART = re.compile(r"page|part|section|phase|stage|block|chunk|round|task|minute|date|day|time|model")
-_OUTCOME = re.compile(r"label|target|class|phq.*|depress.*")
-_WITHIN_INTERVIEW = re.compile(r"utt|turn|speaker|message|msg|segment|question|line|row|sentence|topic|item")
-_REQUEST = re.compile(r"(?:^|_)(?:request|req|exchange|completion|trace|correlation|run)_id$")
+_PART = pattern(r"page|part|section|phase|stage|block|chunk|round|task|minute|date|day|time|model")
+_OUTCOME = pattern(r"label|target|class|phq.*|depress.*")
+_WITHIN_INTERVIEW = pattern(r"utt|turn|speaker|message|msg|segment|question|line|row|sentence|topic|item")
+_REQUEST = pattern(r"(?:^|_)(?:request|req|exchange|completion|trace|correlation|run)_id$")
 
 
 class Columns(NamedTuple):

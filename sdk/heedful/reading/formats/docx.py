@@ -1,15 +1,15 @@
 """The text of a Word document as it reads with tracked changes accepted."""
 
 import io
-import re
 import zipfile
 import zlib
 from xml.parsers import expat
 
 from heedful.reading import limits
 from heedful_runtime.errors import InputError
+from heedful_runtime.patterns import pattern
 
-_BODY = re.compile(r"word/document\d*\.xml")
+_BODY = pattern(r"word/document\d*\.xml")
 _UNREAD = frozenset(["del", "moveFrom", "Fallback", "pPr"])
 _CHARACTERS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 _DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, OSError, RuntimeError, LookupError)

@@ -9,8 +9,9 @@ from heedful.reading import cues
 from heedful.reading.formats.lines import Line
 from heedful.reading.labels import kind_of
 from heedful.reading.names import has_function_word, is_capitalised, is_field, is_name, is_sentence
+from heedful_runtime.patterns import pattern
 
-_NOTICE = re.compile(
+_NOTICE = pattern(
     r"\W{0,9}(?:transcribed (?:by|with)\b.{1,80}"
     r"|(?:end|start|beginning) of (?:the )?(?:transcript|interview|recording|session|audio|file|call)"
     r"|(?:transcript|transcription|interview|recording|meeting|session|call) (?:ends|ended|started|stopped)"
@@ -19,20 +20,20 @@ _NOTICE = re.compile(
     r"|[-=_*~# ]{3,}",
     re.I,
 )
-_PAGE_FOOTER = re.compile(r"(?:\s\s|\t|\| )Page \d{1,4}$|\sPage \d{1,4} of \d{1,4}$")
-_NUMBER = re.compile(r"\d+")
-_LINE_NUMBER = re.compile(r"(\d{1,5})(?:\s+|$)")
-_EVENT = re.compile(
+_PAGE_FOOTER = pattern(r"(?:\s\s|\t|\| )Page \d{1,4}$|\sPage \d{1,4} of \d{1,4}$")
+_NUMBER = pattern(r"\d+")
+_LINE_NUMBER = pattern(r"(\d{1,5})(?:\s+|$)")
+_EVENT = pattern(
     r" (?:(?:started|stopped) (?:transcription|recording)|(?:has )?(?:joined|left) the (?:meeting|call))$",
     re.I,
 )
-_ASIDE = re.compile(
+_ASIDE = pattern(
     r"#{1,4} [^?]{1,80}|\([^()]{1,80}\)|(?:section|part|topic) \w{1,6}(?: ?[:–-][^?.]{1,60})?", re.I
 )
-_GREETING = re.compile(
+_GREETING = pattern(
     r"(?:good )?(?:hello|hi|hey|morning|afternoon|evening|thanks|welcome|yes|no|okay|ok)\b", re.I
 )
-_TITLE = re.compile(r"(?:dr|prof|mr|mrs|ms)\b", re.I)
+_TITLE = pattern(r"(?:dr|prof|mr|mrs|ms)\b", re.I)
 _FIELD_SHAPES = ("colon", "dash")
 _LONGEST_HEADER = 40
 

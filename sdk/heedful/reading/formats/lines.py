@@ -8,6 +8,7 @@ from heedful.reading import cues
 from heedful.reading.labels import is_standard, key_of
 from heedful.reading.names import is_capitalised, is_name, is_sentence
 from heedful.reading.utterance import seconds
+from heedful_runtime.patterns import pattern
 
 _DAY = r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4},?[T ]|(?:today|yesterday)(?: at)? )"
 _CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,:;-]\d{1,6}(?![\d:]))?(?:\s?[ap]\.?m\b\.?)?(?:Z|\+\d\d:\d\d)?"
@@ -19,28 +20,28 @@ _TIME = (
     rf"[\[(#<] ?(?:{_SPAN}|{_SECONDS}(?:{_TO}{_SECONDS})?) ?[\])#>]"
     rf"|{_SPOKEN}{_CLOCK}|{_SPAN}|(?:\d{{1,2}} hours? )?\d{{1,2}} minutes?(?: \d{{1,2}} seconds?)?$"
 )
-_BULLET = re.compile(
+_BULLET = pattern(
     r"(?:>{1,3} ?|[-–•*] |#{1,4} |-(?=[A-Z])|\d{1,4}(?:[.)]\s|\t| {1,6}(?=[A-Z]|\w{1,20}: ))\s{0,6}|@(?=\d))"
 )
 _STAMP = rf"(?P<stamp>{_TIME})"
 # At the start of a line there are more ways: bare seconds, and any date or time in brackets.
 _OPENING_TIME = rf"{_TIME}|{_SECONDS}(?:{_TO}{_SECONDS})?(?=\s)|\[[^\[\]]{{0,30}}\d[.:hm]\d[^\[\]]{{0,12}}\]"
-_LEADING_STAMP = rf"(?i)(?P<stamp>{_OPENING_TIME})(?:\s{{0,8}}[-–|:]\s|\s{{0,8}})"
-_STAMPED_LABEL = (
+_LEADING_STAMP = pattern(rf"(?i)(?P<stamp>{_OPENING_TIME})(?:\s{{0,8}}[-–|:]\s|\s{{0,8}})")
+_STAMPED_LABEL = pattern(
     rf"(?i)(?P<name>[^:]{{1,80}}?)(?P<gap>\s{{1,8}}(?:[-–—|•·]\s{{1,3}})?|(?<!\d)){_STAMP}"
     r"(?P<close>\s?[:–-](?!\d))?"
 )
-_IN_EVERY_TIME = re.compile(r"\d(?:[.:hm]\d|s| minute)", re.I)
-_EMPHASIS = re.compile(r"(\*{1,2}|__)([^*]{1,80}?)\1")
-_ADDRESSED = re.compile(r"From (.+?)(?: to .+)?")
+_IN_EVERY_TIME = pattern(r"\d(?:[.:hm]\d|s| minute)", re.I)
+_EMPHASIS = pattern(r"(\*{1,2}|__)([^*]{1,80}?)\1")
+_ADDRESSED = pattern(r"From (.+?)(?: to .+)?")
 _SHAPES = {
-    "bracket": re.compile(r"[\[<(](?P<name>[^\[\]<>:]{1,80}?):?[\]>)](?P<close> ?:)?"),
-    "said": re.compile(r"(?P<name>You|ChatGPT|(?!He |She |I )[A-Z]\w*(?: [A-Z\d]\w*)?(?= said:$)) said:"),
-    "colon": re.compile(r"(?P<name>[^:：\t]{1,80})\t?[:：](?!//|(?<=\d:)\d\d)"),
-    "question": re.compile(r"(?P<name>[QA]\d{0,3})[.)] "),
-    "dash": re.compile(r"(?P<name>.{1,60}?)(?: [-–|=] | -- | ?— ?|> |\t| {2,})"),
-    "bare": re.compile(r"(?P<name>[^:]{1,60})(?<![,?!])$"),
-    "slip": re.compile(r"(?P<name>Interviewe[re]|Participant|Respondent)[;.]? (?=[A-Z])"),
+    "bracket": pattern(r"[\[<(](?P<name>[^\[\]<>:]{1,80}?):?[\]>)](?P<close> ?:)?"),
+    "said": pattern(r"(?P<name>You|ChatGPT|(?!He |She |I )[A-Z]\w*(?: [A-Z\d]\w*)?(?= said:$)) said:"),
+    "colon": pattern(r"(?P<name>[^:：\t]{1,80})\t?[:：](?!//|(?<=\d:)\d\d)"),
+    "question": pattern(r"(?P<name>[QA]\d{0,3})[.)] "),
+    "dash": pattern(r"(?P<name>.{1,60}?)(?: [-–|=] | -- | ?— ?|> |\t| {2,})"),
+    "bare": pattern(r"(?P<name>[^:]{1,60})(?<![,?!])$"),
+    "slip": pattern(r"(?P<name>Interviewe[re]|Participant|Respondent)[;.]? (?=[A-Z])"),
 }
 _HEAD = 160
 
@@ -68,15 +69,15 @@ def parse_line(text: str, opens: bool, start: float | None = None, end: float | 
     rest = text[bullet.end() :] if bullet else text
     rest = _unemphasised(rest)
     may_have_time = _IN_EVERY_TIME.search(rest, 0, _HEAD)
-    if may_have_time and (stamp := re.match(_LEADING_STAMP, rest)):
+    if may_have_time and (stamp := _LEADING_STAMP.match(rest)):
         line.stamp, line.after_stamp = stamp["stamp"], rest[stamp.end() :]
         rest = _unemphasised(line.after_stamp)
     head = rest[:_HEAD]
-    match = re.match(_STAMPED_LABEL, head) if may_have_time and not line.stamp else None
+    match = _STAMPED_LABEL.match(head) if may_have_time and not line.stamp else None
     if match and _take_label(line, "stamped", match, rest):
         return line
-    for shape, pattern in _SHAPES.items():
-        if (match := pattern.match(head)) and _take_label(line, shape, match, rest):
+    for shape, form in _SHAPES.items():
+        if (match := form.match(head)) and _take_label(line, shape, match, rest):
             break
     return line
 
@@ -90,7 +91,7 @@ def take_stamps_after_labels(lines: Sequence[Line]) -> None:
     """In "Robin: 7:30" the time is an answer, unless most labels are followed by one."""
     labelled = [line for line in lines if line.shape == "colon"]
     timed = [line for line in labelled if _IN_EVERY_TIME.search(line.said, 0, _HEAD)]
-    stamped = [(line, stamp) for line in timed if (stamp := re.match(_LEADING_STAMP, line.said))]
+    stamped = [(line, stamp) for line in timed if (stamp := _LEADING_STAMP.match(line.said))]
     if len(stamped) > max(2, len(labelled) / 2):
         for line, stamp in stamped:
             line.start, line.said = seconds(stamp["stamp"]), line.said[stamp.end() :]

@@ -1,19 +1,19 @@
 """TalkBank's CHAT and Praat's TextGrid, through the libraries of the `linguistics` extra."""
 
-import re
 from contextlib import suppress
 from itertools import pairwise
 
 from heedful.reading.labels import key_of, kind_of, word_set
 from heedful.reading.utterance import Options, Utterance
 from heedful_runtime.errors import InputError, MissingExtraError
+from heedful_runtime.patterns import pattern
 
-_EVENT_OR_SPACE = re.compile(r" ?&=\S{1,60}| (?:\+[./!?\"]{1,4})?(?=[.,?!](?: |$))")
+_EVENT_OR_SPACE = pattern(r" ?&=\S{1,60}| (?:\+[./!?\"]{1,4})?(?=[.,?!](?: |$))")
 # Scopes, repeat counts and unclosed brackets add no words, and can stall the parser.
-_COSTLY = re.compile(r"(?<![\[+])[<>]|\[x [^\[\]]{0,20}\]|\((?![^()]{0,40}\))")
-_PLACE_OR_VALUE = re.compile(r'(?:item|intervals|points) ?\[|((?:name|text|mark) ?= ?")')
+_COSTLY = pattern(r"(?<![\[+])[<>]|\[x [^\[\]]{0,20}\]|\((?![^()]{0,40}\))")
+_PLACE_OR_VALUE = pattern(r'(?:item|intervals|points) ?\[|((?:name|text|mark) ?= ?")')
 _NOT_SPEECH = word_set("phones phone phonemes syllables notes note comments comment noise events gloss pos")
-_DECLARED_INTERVALS = re.compile(r"intervals: size = (\d{1,9})")
+_DECLARED_INTERVALS = pattern(r"intervals: size = (\d{1,9})")
 
 
 def read_chat(text: str, options: Options) -> list[Utterance]:

@@ -4,7 +4,6 @@
 label, who recurs, and whether the line stands where this file's turns begin.
 """
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -16,10 +15,11 @@ from heedful.reading.formats.lines import Line
 from heedful.reading.labels import RELATIONS, is_standard, kind_of, mistyped_role
 from heedful.reading.names import has_function_word, heading_share, is_capitalised, is_unfinished
 from heedful.reading.utterance import Doubtful
+from heedful_runtime.patterns import pattern
 
-_NO_NAMES_ENDING = re.compile(r"(?:.{3}ally|..[etsdk]ly|.{4}[^r]ly|tions?|ments?|ness|.{4}ings?)$")
+_NO_NAMES_ENDING = pattern(r"(?:.{3}ally|..[etsdk]ly|.{4}[^r]ly|tions?|ments?|ness|.{4}ings?)$")
 _ABOUT_THE_PARTICIPANT = ("He ", "She ", "He'", "She'", "He’", "She’", "His ", "Her ")
-_LOWER_CASE_WORD = re.compile(r"\b[a-z]{2,20}\b")
+_LOWER_CASE_WORD = pattern(r"\b[a-z]{2,20}\b")
 
 
 def _mostly(facts: Sequence[bool]) -> bool:

@@ -23,13 +23,14 @@ from heedful.reading.rows import (
     split_rows,
 )
 from heedful.reading.utterance import Utterance, number_in, seconds
+from heedful_runtime.patterns import pattern
 
-_FOOTER = re.compile(
+_FOOTER = pattern(
     r"\W{0,3}(?:totals?|exported|generated|end of|page \d|source:|\d+ rows)\b|#|[-:=` ]{3,}$", re.I
 )
-_PROSE = re.compile(r"[a-z]{3}")
-_DAY = re.compile(r"[^:]{5,40}?[T ](?=\d{1,2}:\d)")
-_TAGGED = re.compile(r"\w{1,60} \((.*)\)")
+_PROSE = pattern(r"[a-z]{3}")
+_DAY = pattern(r"[^:]{5,40}?[T ](?=\d{1,2}:\d)")
+_TAGGED = pattern(r"\w{1,60} \((.*)\)")
 
 # Speaker, text, start, end and order, as written.
 Row = tuple[str, str, str, str, str]

@@ -11,9 +11,10 @@ from heedful.reading.formats.speakers import find_speakers
 from heedful.reading.labels import is_chat_role, is_standard, key_of, kind_of
 from heedful.reading.utterance import Doubtful, Options, Utterance, seconds
 from heedful_runtime.errors import InputError
+from heedful_runtime.patterns import pattern
 
-_ABOUT_ANOTHER = re.compile(r"\b(?:he|she|him|her|his|they|you)\b", re.I)
-_LABEL_MIDWAY = re.compile(
+_ABOUT_ANOTHER = pattern(r"\b(?:he|she|him|her|his|they|you)\b", re.I)
+_LABEL_MIDWAY = pattern(
     r"(?<=\s)(?:\[[\d:.]{4,12}\] )?(?P<label>\[?(?:Dr\.? )?[A-Z][\w'’-]{0,20}(?: [A-Z\d][\w'’-]{0,20})?\]?): "
 )
 
