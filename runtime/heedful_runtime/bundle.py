@@ -23,6 +23,8 @@ _PART_NAME = re.compile(r'"([a-z]+-[0-9a-f]{64}\.[a-z]+)"')
 
 @dataclass(frozen=True)
 class Bundle:
+    """A model in memory. `stored_hash` is the one that it was loaded with."""
+
     manifest: Manifest
     parts: Parts = field(repr=False)
     card: str = field(default="", repr=False)

@@ -23,7 +23,7 @@ _LEAST_RELEVANCE = 0.01  # keeps every weight above zero
 _SURER_BY = 1.0  # in log-odds
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Features:
     """One row for each passage that the model reads; there is at least one.
 

@@ -12,25 +12,31 @@ from numpy.typing import NDArray
 from heedful_runtime.errors import ModelError
 
 Floats = NDArray[np.float32]
+# A session, with the names of its inputs and outputs.
+_Opened = tuple[Any, list[str], list[str]]
 
 
 class GraphRunner:
     """An ONNX graph. It opens on first use in each process, because thread pools do not survive fork."""
 
     def __init__(self, graph: bytes, threads: int = 1) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is first imported
         self._graph = graph
         self._threads = threads
-        self._opened: tuple[Any, list[str], list[str]] | None = None
+        self._opened: _Opened | None = None
         _RUNNERS.add(self)
+
+    def open(self) -> _Opened:
+        self._opened = opened = self._opened or self._open()
+        return opened
 
     @property
     def input_names(self) -> list[str]:
-        self._opened = self._opened or self._open()
-        return self._opened[1]
+        return self.open()[1]
 
     def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> dict[str, Floats]:
         """Run on those of `inputs` that the graph asks for."""
-        self._opened = session, wanted, outputs = self._opened or self._open()
+        session, wanted, outputs = self.open()
         return dict(zip(outputs, session.run(outputs, {name: inputs[name] for name in wanted}), strict=True))
 
     def abandon(self) -> None:
@@ -38,8 +44,7 @@ class GraphRunner:
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._opened))
         self._opened = None
 
-    def _open(self) -> tuple[Any, list[str], list[str]]:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is first imported
+    def _open(self) -> _Opened:
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()  # for a host that imported it first

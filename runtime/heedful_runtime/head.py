@@ -8,7 +8,7 @@ from heedful_runtime.graph_runner import Floats, GraphRunner
 from heedful_runtime.head_inputs import HeadInputs
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class HeadOutput:
     """A raw `score`, higher for depression, and what only some heads give.
 

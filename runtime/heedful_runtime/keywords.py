@@ -46,7 +46,7 @@ class Topics:
         return importance
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class KeywordGraph:
     """One view's graph. A keyword of None names the node of the sentences that have none.
 

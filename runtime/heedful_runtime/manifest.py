@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import Field
 
 from heedful_runtime.result import Outcome, Scale
 from heedful_runtime.transcript import Frozen, Turn
@@ -126,7 +126,7 @@ class Manifest(Frozen):
     calibration: Calibration = Field(default_factory=Calibration)
     fingerprints: Fingerprints = Field(default_factory=Fingerprints)
     references: tuple[Reference, ...] = ()
-    recipe: dict[str, JsonValue] = Field(default_factory=dict)
+    recipe: dict[str, Any] = Field(default_factory=dict)
 
     def changed(self, **fields: Any) -> "Manifest":
         return self.model_copy(update=fields)

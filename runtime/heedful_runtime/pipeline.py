@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from heedful_runtime import evidence
+from heedful_runtime.alongside import alongside
 from heedful_runtime.bundle import Bundle
 from heedful_runtime.calibration import outcome_of, phq_of, probability_of
 from heedful_runtime.encoder import Encoder, Memo
@@ -21,7 +22,7 @@ from heedful_runtime.tokens import Tokenizer, TokenTable
 from heedful_runtime.transcript import Turn
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Analysis:
     """A result and what led to it. Unlike the result, it holds the transcript's words."""
 
@@ -40,22 +41,24 @@ class Pipeline:
         self.manifest = manifest = bundle.manifest
         self.model = ModelId(name=manifest.name, hash=bundle.hash)
         self._threads = threads
-        parts = bundle.parts
+        parts, screen = bundle.parts, manifest.screen
         tokenizer = cache(lambda name, plain: Tokenizer(parts[name], plain))
         table = cache(lambda name: TokenTable(parts.arrays(name)))
-        layers = cache(lambda name: name and GraphRunner(parts[name], threads))
+        mixer = GraphRunner(parts[screen.scout_mixer])
+        names = filter(None, (screen.encoder.layers, manifest.encoder.layers))
+        layers = {name: GraphRunner(parts[name], threads) for name in names}
+        # Compiling the tokenizer takes as long as importing onnxruntime and opening the graphs.
+        with alongside(lambda: tokenizer(screen.encoder.tokenizer, True)):
+            for graph in (mixer, *layers.values()):
+                graph.open()
 
         def encoder(spec: EncoderSpec) -> Encoder:
             tokenize = tokenizer(spec.tokenizer, not (spec.verbatim or spec.whole_interview))
-            return Encoder(spec, tokenize, table(spec.table), layers(spec.layers))
+            return Encoder(spec, tokenize, table(spec.table), layers.get(spec.layers or ""))
 
-        screen, refined = manifest.screen, manifest.relevance and manifest.relevance.readout
+        refined = manifest.relevance and manifest.relevance.readout
         self.encoder = encoder(manifest.encoder)
-        self._scout = Scout(
-            tokenizer(screen.encoder.tokenizer, True),
-            parts.arrays(screen.scout),
-            GraphRunner(parts[screen.scout_mixer]),
-        )
+        self._scout = Scout(tokenizer(screen.encoder.tokenizer, True), parts.arrays(screen.scout), mixer)
         self._screen = SafetyScreen(
             screen, self._scout, encoder(screen.encoder), Readout(parts.arrays(screen.readout))
         )

@@ -18,7 +18,7 @@ SYMPTOMS: tuple[Symptom, ...] = get_args(Symptom)
 RELEVANT, EMPHASIS, HARM, FOREIGN, FIRST_SYMPTOM = range(5)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Skim:
     """Passages with their token ids and the scout's log-odds [passages, outputs]."""
 

@@ -6,6 +6,7 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -60,6 +61,18 @@ if os.fork() == 0:
 print(os.wait()[1])
 """
     assert python(code, timeout=30).split() == ["True", "0"]
+
+
+def test_loading_leaves_no_thread_and_needs_none(monkeypatch):
+    before = threading.enumerate()
+    result = heedful.Scorer("tiny").score(LOW)
+    assert threading.enumerate() == before
+
+    def refuse(self):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert heedful.Scorer("tiny").score(LOW) == result
 
 
 def test_scoring_writes_nothing_turns_telemetry_off_and_imports_nothing_heavy(tmp_path):
