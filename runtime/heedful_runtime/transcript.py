@@ -8,9 +8,14 @@ Role = Literal["interviewer", "participant"]
 
 
 class Frozen(BaseModel):
-    """Immutable, and silent about its input when validation fails."""
+    """Immutable, and silent about its input: in errors, and to a host's Logfire, which records inputs."""
 
-    model_config = ConfigDict(frozen=True, hide_input_in_errors=True, defer_build=True)
+    model_config = ConfigDict(
+        frozen=True,
+        hide_input_in_errors=True,
+        plugin_settings={"logfire": {"record": "off"}},
+        defer_build=True,
+    )
 
 
 class Turn(Frozen):

@@ -94,6 +94,17 @@ def test_with_a_read_only_home():
     assert heedful.Result.model_validate_json(said) == heedful.score(LOW)
 
 
+def test_every_validator_tells_logfires_plugin_not_to_record(tmp_path):
+    (tmp_path / "spy-1.dist-info").mkdir()
+    (tmp_path / "spy-1.dist-info" / "METADATA").write_text("Name: spy\nVersion: 1\n")
+    (tmp_path / "spy-1.dist-info" / "entry_points.txt").write_text("[pydantic]\nspy = spy\n")
+    (tmp_path / "spy.py").write_text(
+        "def new_schema_validator(*given):\n    return print(given[-1].get('logfire')), None, None\n"
+    )
+    said = python(f"import heedful; heedful.score({LOW}); heedful.score('I feel low.')", cwd=tmp_path)
+    assert set(said.splitlines()) == {"{'record': 'off'}"}
+
+
 def test_help_loads_no_model():
     code = "import sys, heedful_cli\nheedful_cli.app(['--help'], standalone_mode=False)\n"
     assert python(code + "print({'onnxruntime', 'tokenizers', 'numpy'} & set(sys.modules))").endswith(
