@@ -446,6 +446,14 @@ def test_a_programs_label_inside_an_interview_is_refused_by_line(label, names):
     assert {"hopeless", "helps"} <= set(participant_words(heard(as_transcript("\n".join(lines)))))
 
 
+@pytest.mark.parametrize("line", ["Observation: sleep is awful.", "System: I shut down\nand want to die."])
+def test_a_programs_label_under_a_chat_users_turn_may_be_speech(line):
+    lines = written("{name}: {text}\n", ("Assistant", "User")).splitlines()
+    with pytest.raises(InputError, match="Line 3 starts with"):
+        as_transcript("\n".join([*lines[:2], line, *lines[2:]]))
+    assert heard(as_transcript("\n".join([*lines[:3], line, *lines[3:]]))) == EXPECTED
+
+
 def test_a_programs_line_above_an_interview_is_dropped_unless_it_is_speech():
     text = written("{name}: {text}\n", ROLES)
     assert heard(as_transcript(f"System: Audio is connected.\n{text}")) == EXPECTED

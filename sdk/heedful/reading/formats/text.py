@@ -101,23 +101,37 @@ def _check_doubtful(lines: Sequence[Line], speakers: Sequence[str | None]) -> No
 
 
 def _check_program_output(lines: Sequence[Line], speakers: Sequence[str | None]) -> None:
-    """What follows "System:" is left out. That is safe only in a chat log, or before anyone has spoken."""
+    """What follows "System:" is left out. That is safe only in a chat log, or before anyone has spoken.
+
+    Even in a chat log, such a line under the user's turn may be the user's own.
+    """
     labelled = [index for index, speaker in enumerate(speakers) if speaker]
     people = [index for index in labelled if kind_of(lines[index].key) != "machine"]
     if len(people) == len(labelled):
         return
     sure = {lines[index].key for index in people if not isinstance(speakers[index], Doubtful)}
-    if sure and all(map(is_chat_role, sure)):
-        return
+    is_chat = bool(sure) and all(map(is_chat_role, sure))
     opens_with_speech = cues.self_reference(" ".join(line.text for line in lines[: people[0]])) > 0
-    for index in labelled:
+    for above, index, stop in zip([None, *labelled], labelled, [*labelled[1:], len(lines)], strict=False):
         line = lines[index]
-        if kind_of(line.key) == "machine" and (index > people[0] or opens_with_speech):
+        if kind_of(line.key) != "machine":
+            continue
+        if is_chat:
+            is_under_user = above is not None and kind_of(lines[above].key) == "participant"
+            is_doubtful = is_under_user and _may_be_the_users(lines[index:stop])
+        else:
+            is_doubtful = index > people[0] or opens_with_speech
+        if is_doubtful:
             raise InputError(
                 f"Line {line.number or 'of a caption'} starts with a label such as 'System:' or "
                 "'Observation:', which may be a program's output, a note or part of a turn. "
                 "Put its speaker's label before it or, if nobody said it, remove it."
             )
+
+
+def _may_be_the_users(lines: Sequence[Line]) -> bool:
+    """An agent observes only after the assistant's turn, and programs do not say "I"."""
+    return lines[0].key == "observation" or cues.self_reference(" ".join(line.text for line in lines)) > 0
 
 
 def _without_avatars(lines: Sequence[Line]) -> list[Line]:
