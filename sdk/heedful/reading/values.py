@@ -72,8 +72,11 @@ def _several_inside(value: object) -> object:
         items = records.list_in(value)
         if _is_keyed_by_id(value) or any(records.is_interview(i) and not _has_speaker(i) for i in items):
             return value
-        if not has_own_id and records.have_several_ids(items):
-            return value
+        if items and not has_own_id and records.need_a_table(items):
+            from heedful.reading.formats.record_table import are_several_interviews
+
+            if are_several_interviews(items):
+                return value
     return None
 
 

@@ -6,12 +6,11 @@ from itertools import islice
 from heedful.reading.formats.column_names import is_header
 from heedful.reading.formats.messages import SPEAKER_KEYS, TEXT_KEYS, fields_of
 from heedful.reading.labels import word_set
-from heedful.reading.rows import SAMPLE_ROWS, column_name
+from heedful.reading.rows import SAMPLE_ROWS
 
 _CONVERSATIONS = word_set(
     "turns messages chat_messages conversation conversations dialogue segments utterances"
 )
-_INTERVIEW_IDS = word_set("interview_id conversation_id session_id participant_id patient_id")
 _LISTS = ("interviews", "conversations", "transcripts", "sessions", "data", "rows", "records", "items")
 
 
@@ -31,14 +30,6 @@ def is_interview(value: object) -> bool:
 
 def are_interviews(items: Sequence[object]) -> bool:
     return any(is_interview(item) or isinstance(item, list) for item in items[:SAMPLE_ROWS])
-
-
-def have_several_ids(items: Sequence[object]) -> bool:
-    """Whether the records say that they belong to more than one interview."""
-    records = [item for item in items if isinstance(item, Mapping)]
-    keys = {key for key in set().union(*records) if column_name(str(key)) in _INTERVIEW_IDS}
-    ids = ({id for record in records if isinstance(id := record.get(key), str | int)} for key in keys)
-    return any(len(found - {""}) > 1 for found in ids)
 
 
 def names_in(items: Iterable[object]) -> list[str]:
