@@ -16,7 +16,7 @@ from heedful_runtime.pipeline import Pipeline
 from heedful_runtime.transcript import Interview
 
 FP32_TOLERANCE = 1e-4
-INT8_MEAN_TOLERANCE, INT8_TOLERANCE, INT8_AUC_TOLERANCE = 0.02, 0.15, 0.005
+INT8_MEAN_TOLERANCE, INT8_TOLERANCE, INT8_AUC_TOLERANCE = 0.01, 0.1, 0.005
 
 
 @dataclass(frozen=True)
