@@ -29,7 +29,7 @@ def test_the_same_people_are_recognised_and_strangers_are_not(disguise):
 
 
 def test_groups_are_covered_both_ways():
-    visit = changed(STRANGERS[0], group="patient 7")
+    visit = changed(STRANGERS[0], group=" Patient 7")
     assert seen_in(fingerprints_of([changed(TRAINED[0], group="patient 7")]), [visit]) == [True]
     assert seen_in(PRINTS, [visit, changed(TRAINED[0], group="patient 7"), STRANGERS[1]]) == [
         True,

@@ -92,7 +92,9 @@ def test_a_corpus_row_keeps_its_fields(save):
     check_labels(interview)
 
 
-@pytest.mark.parametrize("junk", [{"label": "maybe"}, {"label": 2}, {"phq": 99}, {"phq": [1]}])
+@pytest.mark.parametrize(
+    "junk", [{"label": "maybe"}, {"label": 2}, {"phq": 99}, {"phq": [1]}, {"group": ["a"]}, {"split": {}}]
+)
 def test_a_junk_label_stops_training_but_not_scoring(junk, save):
     interview = read(save(row("a", **junk)))
     assert (heard(interview), interview.label, interview.phq) == (EXPECTED, None, None)

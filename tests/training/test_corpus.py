@@ -192,6 +192,21 @@ def test_a_copy_under_another_id_stays_in_the_fold_of_its_original():
         assert set(np.bincount(test % 20 // 2)) == {0, 4}
 
 
+def test_an_edited_copy_stays_in_the_fold_of_its_original():
+    def person(number, id, *days):
+        answers = (f"On day {day} I slept for {number} hours and then went out for a walk." for day in days)
+        return changed(
+            people(1)[0], id=id, turns=turns_of(*(text for a in answers for text in ("How so?", a)))
+        )
+
+    originals = [person(number, f"a{number}", 1, 2, 3) for number in range(10)]
+    edited = [person(number, f"b{number}", 1, 2, 4) for number in range(10)]
+    for _, test in folds(originals + edited):
+        assert test[test < 10].tolist() == (test[test >= 10] - 10).tolist()
+    quoting = [person(number, f"c{number}", 1, 5, 6) for number in range(10)]
+    assert len(folds(originals + quoting, 20)) == 20
+
+
 def test_a_script_or_a_few_words_do_not_make_strangers_one_person():
     scripted = [changed(i, turns=people(1)[0].turns) for i in people(5)]
     brief = [changed(i, turns=turns_of("Well?", "Fine, thanks.")) for i in people(4)]

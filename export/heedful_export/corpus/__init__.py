@@ -5,6 +5,7 @@ from heedful_export.corpus.gating import cut, derive_lengths
 from heedful_export.corpus.loading import load_corpus, scale_of
 from heedful_export.corpus.splits import (
     folds,
+    group_of,
     holdout,
     in_one_split,
     labels_of,
@@ -18,6 +19,7 @@ __all__ = [
     "cut",
     "derive_lengths",
     "folds",
+    "group_of",
     "holdout",
     "in_one_split",
     "labels_of",

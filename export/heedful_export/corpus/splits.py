@@ -6,20 +6,22 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from heedful_export.corpus.common_words import LEAST_PEOPLE
+from heedful_export.corpus.copies import copied_pairs
 from heedful_runtime.errors import InputError
 from heedful_runtime.transcript import Interview
-from heedful_runtime.words import words_in
 
 Indices = NDArray[np.intp]
-# Strangers can say the same few words.
-_LEAST_COPIED_WORDS = 10
 SPLITS = ("train", "dev", "test")
 
 
+def group_of(interview: Interview) -> str:
+    """The same however it is typed; empty if there is none."""
+    return (interview.group or "").strip().casefold()
+
+
 def person_of(interview: Interview) -> str:
-    """Interviews of one `group` are one person's, however it is typed; any other is a person of its own."""
-    group = (interview.group or "").strip().casefold()
+    """Interviews of one `group` are one person's; any other is a person of its own."""
+    group = group_of(interview)
     return f"group {group}" if group else f"id {interview.id}"
 
 
@@ -78,16 +80,10 @@ def in_one_split(interviews: Sequence[Interview]) -> list[Interview]:
 def _inseparable(interviews: Sequence[Interview]) -> list[list[int]]:
     """Each person's rows. Whoever has a copy of another's interview is the same person."""
     persons = [person_of(interview) for interview in interviews]
-    speakers: dict[str, set[str]] = defaultdict(set)
-    for interview, person in zip(interviews, persons, strict=True):
-        words = words_in(" ".join(turn.text for turn in interview.turns if turn.role == "participant"))
-        if len(words) >= _LEAST_COPIED_WORDS:
-            speakers[" ".join(words)].add(person)
     aliases = {person: frozenset([person]) for person in persons}
-    for alike in speakers.values():
-        if 1 < len(alike) < LEAST_PEOPLE:  # what many say word for word is a script
-            merged = frozenset(alias for person in alike for alias in aliases[person])
-            aliases |= dict.fromkeys(merged, merged)
+    for first, second in copied_pairs(interviews, persons):
+        merged = aliases[persons[first]] | aliases[persons[second]]
+        aliases |= dict.fromkeys(merged, merged)
     rows: dict[frozenset[str], list[int]] = defaultdict(list)
     for row, person in enumerate(persons):
         rows[aliases[person]].append(row)

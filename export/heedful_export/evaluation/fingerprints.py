@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
+from heedful_export.corpus import group_of, person_of
+from heedful_export.corpus.copies import TELLING_WORDS, plain_answers
 from heedful_runtime.manifest import Fingerprints
-from heedful_runtime.passages import exchanges_of
 from heedful_runtime.transcript import Interview
-from heedful_runtime.words import plain
 
 # Stored bundles hold these hashes, so the keys below must never change.
-_TELLING_WORDS = 10
 _ANSWERS_TRIED = 40
 
 
@@ -20,7 +19,7 @@ def fingerprints_of(interviews: Iterable[Interview], onto: Fingerprints | None =
 
     `onto` holds earlier fingerprints to keep.
     """
-    answered = [(interview, _answers(interview)) for interview in interviews]
+    answered = [(interview, plain_answers(interview)) for interview in interviews]
     uses = Counter(answer for _, answers in answered for answer in set(answers))
     keys: set[str] = set()
     for interview, answers in answered:
@@ -36,17 +35,13 @@ def seen_in(fingerprints: Fingerprints, interviews: Sequence[Interview]) -> list
     hashes = frozenset(fingerprints.hashes)
 
     def matches(interview: Interview) -> bool:
-        answers = _answers(interview)
+        answers = plain_answers(interview)
         keys = (*_own_keys(interview, answers), *_pair_keys(answers, _ANSWERS_TRIED))
         return any(_hash(fingerprints.salt, key) in hashes for key in keys)
 
     seen = [bool(hashes) and matches(interview) for interview in interviews]
-    groups = {i.group for i, found in zip(interviews, seen, strict=True) if found and i.group}
-    return [found or i.group in groups for i, found in zip(interviews, seen, strict=True)]
-
-
-def _answers(interview: Interview) -> list[str]:
-    return [plain(exchange.words) for exchange in exchanges_of(interview.turns)]
+    people = {person_of(i) for i, found in zip(interviews, seen, strict=True) if found}
+    return [person_of(interview) in people for interview in interviews]
 
 
 def _letters(text: str) -> str:
@@ -56,14 +51,14 @@ def _letters(text: str) -> str:
 def _own_keys(interview: Interview, answers: list[str]) -> Iterator[str]:
     text = " ".join(answers)
     # Strangers can say the same few words, so those count only under the same id.
-    yield f"words:{_letters(text)}" + ("" if len(text.split()) >= _TELLING_WORDS else f":{interview.id}")
-    if interview.group:
-        yield f"group:{interview.group}"
+    yield f"words:{_letters(text)}" + ("" if len(text.split()) >= TELLING_WORDS else f":{interview.id}")
+    if group := group_of(interview):
+        yield f"group:{group}"
 
 
 def _pair_keys(answers: list[str], most: int) -> Iterator[str]:
     """Two long answers identify an interview that was since cut, extended or edited elsewhere."""
-    telling = {_letters(answer) for answer in answers if len(answer.split()) >= _TELLING_WORDS}
+    telling = {_letters(answer) for answer in answers if len(answer.split()) >= TELLING_WORDS}
     longest = sorted(telling, key=lambda answer: (-len(answer), answer))[:most]
     return (f"answers:{first}:{second}" for first, second in combinations(longest, 2))
 

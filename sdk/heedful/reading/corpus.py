@@ -17,7 +17,7 @@ _ROLES: dict[str, Role] = {
 }
 _PLAIN_KEYS = frozenset(("role", "text", "content", "start", "end"))
 _UNREADABLE = "heedful_unreadable"
-_EXPECTED = {"label": "0 or 1", "phq": "a number from 0 to 27"}
+_EXPECTED = {"label": "0 or 1", "phq": "a number from 0 to 27", "group": "one name", "split": "one name"}
 
 
 def role_named(label: str) -> Role:
@@ -54,8 +54,8 @@ def from_row(row: Mapping[str, Any], options: Options) -> Transcript:
         return Transcript.model_validate(fields)
     meta = row.get("meta")
     meta = {str(key): value for key, value in meta.items()} if isinstance(meta, Mapping) else {}
-    unreadable = []
-    for name in _EXPECTED:
+    unreadable = [name for name in ("group", "split") if isinstance(row.get(name), list | dict)]
+    for name in ("label", "phq"):
         value = row.get(name)
         number = number_in(value)
         if number is not None and (number in (0, 1) if name == "label" else 0 <= number <= 27):
@@ -69,7 +69,7 @@ def from_row(row: Mapping[str, Any], options: Options) -> Transcript:
 
 
 def check_labels(interview: Transcript) -> None:
-    """Raise if the corpus gave this interview a `label` or `phq` that could not be read."""
+    """Raise if the corpus gave this interview a `label`, `phq`, `group` or `split` that could not be read."""
     if isinstance(interview, Interview):
         for name, expected in _EXPECTED.items():
             if name in str(interview.meta.get(_UNREADABLE)):
