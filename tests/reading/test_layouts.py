@@ -41,6 +41,11 @@ def test_each_layout_survives_being_saved_again(name, save):
         assert heard(read(save(resave(sample(name))))) == EXPECTED, change
 
 
+@pytest.mark.parametrize("name", [name for name in TEXTS if name.endswith((".txt", ".csv"))])
+def test_mac_roman_as_word_and_excel_save_it(name, save):
+    assert heard(read(save(sample(name).replace("'", "’").encode("mac-roman")))) == EXPECTED
+
+
 @pytest.mark.parametrize("name", [name for name in TEXTS if not name.endswith(("json", "TextGrid", "cha"))])
 def test_letter_case_does_not_matter(name):
     assert heard(as_transcript(sample(name).lower())) == EXPECTED
