@@ -1,5 +1,7 @@
 """The `heedful` command. Data goes to standard output, and messages to standard error."""
 
+import gc
+import io
 import sys
 from importlib import import_module
 from typing import Any
@@ -46,8 +48,11 @@ def _about() -> None:
 
 
 def main() -> None:
+    sys.stderr = sys.stderr or io.StringIO()  # None if it was closed
     try:
         app()
     except HeedfulError as error:
         typer.echo(f"Error: {error}", err=True)
         sys.exit(1)
+    finally:
+        gc.freeze()  # the collections at exit would take a tenth of a short run

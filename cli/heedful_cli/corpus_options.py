@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from heedful_cli.leaving import refuse
 from heedful_runtime.errors import InputError
 
 CorpusPath = Annotated[
@@ -45,4 +46,4 @@ def checking_usage() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise typer.BadParameter(str(error)) from None
+        refuse(error)

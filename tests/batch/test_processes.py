@@ -142,3 +142,16 @@ def test_a_terminal_gets_a_table_a_bar_and_a_summary(spawn, corpus):
     left = b"\n".join(line.rsplit(b"\r")[-1] for line in shown.split(b"\r\n"))
     assert b" done" not in left
     assert left.index(b"p2") < left.index(b"not a diagnosis") < left.index(b"3 of 3 read")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs sh")
+def test_a_closed_stream(text_file):
+    def run(redirect):
+        command = f'"$0" -m heedful_cli score "$1" --format jsonl {redirect}'
+        return subprocess.run(
+            ["sh", "-c", command, sys.executable, text_file("a.txt")], capture_output=True, text=True
+        )
+
+    refused, quiet = run(">&-"), run("2>&-")
+    assert (refused.returncode, refused.stderr) == (2, "Error: Standard output is closed. Add -o FILE.\n")
+    assert (quiet.returncode, quiet.stdout) == (0, run("").stdout)

@@ -77,6 +77,7 @@ class Options:
         faults = {
             "Standard input (-) can be read only once.": self.paths.count(STANDARD_INPUT) > 1,
             "Standard input (-) is closed.": STANDARD_INPUT in self.paths and sys.stdin is None,
+            "Standard output is closed. Add -o FILE.": not self.output and sys.stdout is None,
             "Give --participant or --single-speaker, not both.": self.participant and self.single_speaker,
             "--subject needs --format fhir.": self.subject is not None and self.format_name != "fhir",
             "Give --jobs or --scheduler, not both.": self.jobs > 1 and self.scheduler,
