@@ -57,13 +57,18 @@ def start_up() -> None:
         "text": repr(EXAMPLE.read_text("utf-8")),
         "file": f"Path({str(EXAMPLE)!r})",
     }
-    for name, source in sources.items():
-        code = f"import heedful; from pathlib import Path; heedful.score({source})"
-        pairs = [[seconds(lambda c=c: python(c), 1) for c in (code, IMPORTS)] for _ in range(15)]
-        first, imports = map(statistics.median, zip(*pairs, strict=True))
-        status = python(code + "; print(open('/proc/self/status').read())")
-        peak = int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
-        print(f"First score of a {name}: {first:.2f} s, {first / imports:.1f} × the imports; {peak:.0f} MB")
+    processors = os.sched_getaffinity(0)
+    for allowed in ({min(processors)}, processors):
+        os.sched_setaffinity(0, allowed)
+        print(f"First score on {len(allowed)} of {len(processors)} processors")
+        for name, source in sources.items():
+            code = f"import heedful; from pathlib import Path; heedful.score({source})"
+            pairs = [[seconds(lambda c=c: python(c), 1) for c in (code, IMPORTS)] for _ in range(41)]
+            first = statistics.median(first for first, _ in pairs)
+            ratio = statistics.median(first / imports for first, imports in pairs)
+            status = python(code + "; print(open('/proc/self/status').read())")
+            peak = int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+            print(f"  {name}: {first:.2f} s, {ratio:.2f} × the imports; {peak:.0f} MB")
 
 
 def scaling() -> None:
