@@ -6,12 +6,13 @@ import re
 import shutil
 import uuid
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from heedful_runtime.alongside import alongside
 from heedful_runtime.errors import InputError, ModelError
 from heedful_runtime.manifest import FORMAT_VERSION, Manifest
 from heedful_runtime.parts import Parts
@@ -37,7 +38,7 @@ class Bundle:
 
     @property
     def part_names(self) -> list[str]:
-        return _part_names(self.manifest)
+        return _part_names(self.manifest.model_dump(mode="json"))
 
     @property
     def size(self) -> int:
@@ -56,11 +57,10 @@ class Bundle:
                 raise ModelError(f"The bundle {folder} was made by a newer Heedful. Upgrade Heedful.")
             if _digest(stored["manifest"]) != stored["sha256"]:
                 raise _damaged(folder, f"{MANIFEST} does not match its hash")
-            manifest = Manifest.model_validate(stored["manifest"])
-            parts = Parts()
-            for name in _part_names(manifest):
-                if parts.add(re.sub(r"-\w+", "", name), ((store or folder) / name).read_bytes()) != name:
-                    raise _damaged(folder, f"{name} does not match its hash")
+            read_parts = cache(lambda: _read_parts(_part_names(stored["manifest"]), folder, store))
+            with alongside(read_parts):  # pydantic's first validation takes as long
+                manifest = Manifest.model_validate(stored["manifest"])
+            parts = read_parts()
             card = (folder / CARD).read_text("utf-8") if (folder / CARD).exists() else ""
         except OSError as error:
             raise _damaged(folder, f"{error.filename} cannot be read ({error.strerror})") from None
@@ -114,8 +114,16 @@ def _swap(draft: Path, folder: Path) -> None:
     shutil.rmtree(previous, ignore_errors=True)
 
 
-def _part_names(manifest: Manifest) -> list[str]:
-    return sorted(set(_PART_NAME.findall(manifest.model_dump_json(exclude={"recipe", "fingerprints"}))))
+def _part_names(manifest: dict[str, Any]) -> list[str]:
+    return sorted(set(_PART_NAME.findall(json.dumps(manifest | {"recipe": None, "fingerprints": None}))))
+
+
+def _read_parts(names: list[str], folder: Path, store: Path | None) -> Parts:
+    parts = Parts()
+    for name in names:
+        if parts.add(re.sub(r"-\w+", "", name), ((store or folder) / name).read_bytes()) != name:
+            raise _damaged(folder, f"{name} does not match its hash")
+    return parts
 
 
 def _digest(manifest: object) -> str:
