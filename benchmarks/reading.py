@@ -1,6 +1,7 @@
 """How long reading takes beside scoring, and how soon input past the limits is refused.
 
 Run from the project's root: python benchmarks/reading.py [--repeats N] [--model NAME]
+It needs the linguistics extra.
 """
 
 import argparse
