@@ -110,18 +110,13 @@ def _check_program_output(lines: Sequence[Line], speakers: Sequence[str | None])
     if len(people) == len(labelled):
         return
     sure = {lines[index].key for index in people if not isinstance(speakers[index], Doubtful)}
-    is_chat = bool(sure) and all(map(is_chat_role, sure))
-    opens_with_speech = cues.self_reference(" ".join(line.text for line in lines[: people[0]])) > 0
-    for above, index, stop in zip([None, *labelled], labelled, [*labelled[1:], len(lines)], strict=False):
-        line = lines[index]
-        if kind_of(line.key) != "machine":
-            continue
-        if is_chat:
-            is_under_user = above is not None and kind_of(lines[above].key) == "participant"
-            is_doubtful = is_under_user and _may_be_the_users(lines[index:stop])
-        else:
-            is_doubtful = index > people[0] or opens_with_speech
-        if is_doubtful:
+    if sure and all(map(is_chat_role, sure)):
+        doubtful = _maybe_the_users(lines, labelled)
+    else:
+        opens_with_speech = cues.self_reference(" ".join(line.text for line in lines[: people[0]])) > 0
+        doubtful = (lines[index] for index in labelled if index > people[0] or opens_with_speech)
+    for line in doubtful:
+        if kind_of(line.key) == "machine":
             raise InputError(
                 f"Line {line.number or 'of a caption'} starts with a label such as 'System:' or "
                 "'Observation:', which may be a program's output, a note or part of a turn. "
@@ -129,9 +124,13 @@ def _check_program_output(lines: Sequence[Line], speakers: Sequence[str | None])
             )
 
 
-def _may_be_the_users(lines: Sequence[Line]) -> bool:
+def _maybe_the_users(lines: Sequence[Line], labelled: Sequence[int]) -> Iterator[Line]:
     """An agent observes only after the assistant's turn, and programs do not say "I"."""
-    return lines[0].key == "observation" or cues.self_reference(" ".join(line.text for line in lines)) > 0
+    for above, index, stop in zip(labelled, labelled[1:], [*labelled[2:], len(lines)], strict=False):
+        if kind_of(lines[above].key) == "participant" and kind_of(lines[index].key) == "machine":
+            said = " ".join(line.text for line in lines[index:stop])
+            if lines[index].key == "observation" or cues.self_reference(said) > 0:
+                yield lines[index]
 
 
 def _without_avatars(lines: Sequence[Line]) -> list[Line]:
