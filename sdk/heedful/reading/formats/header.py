@@ -9,7 +9,6 @@ from heedful.reading import cues
 from heedful.reading.formats.column_names import is_header
 from heedful.reading.rows import DELIMITERS, Header, column_name, find_header, split_line
 from heedful_runtime.errors import InputError
-from heedful_runtime.patterns import pattern
 
 _PLAIN_NAMES = frozenset(["speaker", "role", "text", "utterance", "answer", "response"])
 
@@ -31,7 +30,7 @@ def table_header(head: Sequence[str]) -> Header | None:
         if sum(delimiter in line for line in lines) < max(3, 0.8 * len(lines)):
             continue
         rows = [split_line(line, delimiter) for line in lines]
-        is_typed = pattern(rf"[{delimiter}](?! )").search  # prose puts a space after its commas
+        is_typed = re.compile(rf"[{delimiter}](?! )").search  # prose puts a space after its commas
         widths = Counter(len(row) for row, line in zip(rows, lines, strict=True) if is_typed(line))
         width, count = max(widths.items(), key=lambda pair: pair[1], default=(0, 0))
         if count < 0.8 * len(rows) or width < (3 if delimiter == "\t" else 2) or "-->" in lines[1]:
