@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from heedful_runtime import evidence
 from heedful_runtime.alongside import alongside
@@ -47,8 +47,9 @@ class Pipeline:
         mixer = GraphRunner(parts[screen.scout_mixer])
         names = filter(None, (screen.encoder.layers, manifest.encoder.layers))
         layers = {name: GraphRunner(parts[name], threads) for name in names}
+        plain_tokenizer = partial(tokenizer, screen.encoder.tokenizer, True)
         # Compiling the tokenizer takes as long as importing onnxruntime and opening the graphs.
-        with alongside(lambda: tokenizer(screen.encoder.tokenizer, True)):
+        with alongside(plain_tokenizer):
             for graph in (mixer, *layers.values()):
                 graph.open()
 
@@ -58,7 +59,7 @@ class Pipeline:
 
         refined = manifest.relevance and manifest.relevance.readout
         self.encoder = encoder(manifest.encoder)
-        self._scout = Scout(tokenizer(screen.encoder.tokenizer, True), parts.arrays(screen.scout), mixer)
+        self._scout = Scout(plain_tokenizer(), parts.arrays(screen.scout), mixer)
         self._screen = SafetyScreen(
             screen, self._scout, encoder(screen.encoder), Readout(parts.arrays(screen.readout))
         )
