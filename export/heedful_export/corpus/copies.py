@@ -9,7 +9,7 @@ from heedful_runtime.passages import exchanges_of
 from heedful_runtime.transcript import Interview
 from heedful_runtime.words import plain
 
-# Strangers can say the same few words.
+# Strangers can say the same few words. Stored fingerprints depend on this count and on `plain_answers`.
 TELLING_WORDS = 10
 
 
